@@ -12,7 +12,7 @@ from typing import cast
 
 import voxgraph
 from voxgraph import Corpus, Recording
-from voxgraph.formats.corpus import open_recordings
+from voxgraph.formats.corpora.opening import open_recordings
 from voxgraph_nodes.acoustic.bundled import DATA
 from voxgraph_nodes.acoustic.model import AcousticModel
 

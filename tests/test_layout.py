@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 BELOW = {
     "values": set(),
     "formats": {"values", "catalogue", "suggest"},
-    "pipeline": {"values", "formats", "catalogue", "suggest"},
+    "pipeline": {"values", "formats", "catalogue", "declaring", "suggest"},
     "runtime": {"values", "formats", "pipeline", "catalogue", "suggest"},
 }
 REQUIRED = {"numpy", "pluggy", "soundfile", "yaml", "rich", "charset_normalizer", "threadpoolctl"}

@@ -10,9 +10,11 @@ _imported_ns = time_ns()
 if TYPE_CHECKING:
     from voxgraph.api import RunError as RunError
     from voxgraph.api import run as run
+    from voxgraph.declaring import Range as Range
+    from voxgraph.declaring import internal as internal
+    from voxgraph.formats.files import load as load
+    from voxgraph.formats.files import save as save
     from voxgraph.formats.format import Format as Format
-    from voxgraph.formats.registry import load as load
-    from voxgraph.formats.registry import save as save
     from voxgraph.formats.text import read_text as read_text
     from voxgraph.hooks import hookimpl as hookimpl
     from voxgraph.pipeline.check import stage as stage
@@ -52,13 +54,14 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "api": "RunError run",
+    "declaring": "Range internal",
     "formats.text": "read_text",
     "pipeline.check": "stage",
     "pipeline.problems": "PipelineError",
     "pipeline.walk": "Stage",
     "runtime.result": "Result",
     "formats.format": "Format",
-    "formats.registry": "load save",
+    "formats.files": "load save",
     "hooks": "hookimpl",
     "values.arrays": "Array read_only",
     "values.audio": "Audio Recording",

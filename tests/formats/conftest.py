@@ -3,7 +3,7 @@ import pytest
 import soundfile
 
 from voxgraph import Audio
-from voxgraph.formats.corpus import open_recordings
+from voxgraph.formats.corpora.opening import open_recordings
 from voxgraph.values.deferred import force
 
 

@@ -8,7 +8,7 @@ import soundfile
 
 import voxgraph
 from voxgraph import Audio, Doubt
-from voxgraph.formats import audio, channels
+from voxgraph.formats.sound import channels, sndfile
 
 pytestmark = pytest.mark.filterwarnings("error::voxgraph.Doubt")
 
@@ -86,7 +86,7 @@ def variable_mp3(put):
 
 
 def test_variable_bitrate_mp3_equals_a_decoding_in_one_piece(variable_mp3, hear, monkeypatch):
-    monkeypatch.setattr(audio, "BLOCK_SAMPLES", 1000)
+    monkeypatch.setattr(sndfile, "BLOCK_SAMPLES", 1000)
     whole = soundfile.read(variable_mp3, dtype="float32")[0]
     np.testing.assert_allclose(hear(variable_mp3).samples, whole, atol=1e-6)
     np.testing.assert_allclose(

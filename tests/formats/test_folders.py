@@ -4,7 +4,7 @@ import pytest
 
 import voxgraph
 from voxgraph import Item, Recording, Segments, Tiers
-from voxgraph.formats.corpus import open_files
+from voxgraph.formats.corpora.opening import open_files
 from voxgraph.values.deferred import force
 
 

@@ -93,8 +93,8 @@ def test_rows_of_one_file_read_its_sound_and_labels_once(put, grid, corpus_at, m
     put("x.ogg"), grid(phones=[(0, 0.5, "a"), (0.5, 1, "b")])
     corpus = corpus_at(put("m.csv", "path,start,end\nx.ogg,0,0.5\nx.ogg,0.5,1\n"), Recording)
     assert [one.phones.labels for one in corpus.take([0])] == [("a",)]
-    monkeypatch.delattr("voxgraph.formats.audio.one_channel")
-    monkeypatch.delattr("voxgraph.formats.textgrid.read_bytes")
+    monkeypatch.delattr("voxgraph.formats.sound.sndfile.one_channel")
+    monkeypatch.delattr("voxgraph.formats.labels.textgrid.read_bytes")
     assert [one.phones.labels for one in corpus.take([1])] == [("b",)]
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import voxgraph
 from voxgraph import Clock, Frames, Measures, Metrics, Table
-from voxgraph.formats.tables import table_lines
+from voxgraph.formats.tables.delimited import table_lines
 
 
 def cells(path, delimiter=","):

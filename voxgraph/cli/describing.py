@@ -13,7 +13,7 @@ from voxgraph.cli.reference import node_help, reference
 from voxgraph.cli.schema import schema
 from voxgraph.cli.summaries import summary
 from voxgraph.cli.terminal import aligned, say
-from voxgraph.formats.registry import load
+from voxgraph.formats.files import load
 from voxgraph.pipeline.check import check
 from voxgraph.pipeline.definition import SUFFIXES, Definition, locate, read_definition, text_of
 from voxgraph.pipeline.graph import Pipeline, Step, in_order

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar
 
-from voxgraph.catalogue import Catalogue, catalogue, using
+from voxgraph.catalogue import Catalogue, catalogue
 from voxgraph.formats.format import Format
 
 T = TypeVar("T")
@@ -84,40 +84,10 @@ def encode(value: object, suffix: str, id: str) -> bytes:
 
 def read_file(path: Path, kind: type[T], suffix: str) -> T:
     """`suffix` is the path's own, given apart because the cache knows a file only by its content."""
-    from voxgraph.values.audio import Audio
-    from voxgraph.values.corpus import Item
-    from voxgraph.values.deferred import force
-
-    if issubclass(kind, Audio) and suffix.lower() != ".npz":
-        from voxgraph.formats.corpus import open_recordings
-
-        opened = open_recordings(str(path), kind, {})
-        value = force(opened.value) if isinstance(opened, Item) else opened
-    else:
-        value = formats_of(kind).reader(suffix)(path)
+    value = formats_of(kind).reader(suffix)(path)
     if not isinstance(value, kind):
         raise ValueError(f"{path} holds {type(value).__name__}, not {kind.__name__}")
     return value
-
-
-@overload
-def load(path: Path | str, kind: type[T], *, plugins: Iterable[Path | str] = ()) -> T: ...
-@overload
-def load(path: Path | str, *, plugins: Iterable[Path | str] = ()) -> Any: ...
-def load(path: Path | str, kind: type = object, *, plugins: Iterable[Path | str] = ()) -> Any:
-    """Read a value as a pipeline's input would be read. An `.npz` file needs no `kind`."""
-    if kind is object and Path(path).suffix.lower() != ".npz":
-        raise ValueError(f"only an .npz file tells its own type. Give it, as in load('{path}', Audio)")
-    with using(plugins):
-        return read_file(Path(path), kind, Path(path).suffix)
-
-
-def save(value: object, path: Path | str, *, plugins: Iterable[Path | str] = ()) -> None:
-    """Write a value in the format of the path's suffix, whole or not at all."""
-    with using(plugins):
-        content = encode(value, Path(path).suffix, Path(path).stem)
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    write_whole(Path(path), content)
 
 
 def write_whole(path: Path, content: bytes) -> None:

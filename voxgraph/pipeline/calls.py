@@ -56,6 +56,8 @@ class Call:
             if (parameter := node.parameters.get(name)) and not isinstance(value, parameter.classes):
                 got = "there is none" if value is None else f"got {type(value).__name__}"
                 raise ValueError(f"'{name}' needs {describe(parameter.kind)}, but {got}")
+            if parameter:
+                parameter.check_range(value)
         result = self.function(**{name: private(value) for name, value in arguments.items()})
         if not isinstance(result, node.classes):
             raise ValueError(

@@ -173,6 +173,8 @@ class Compiler:
             arguments[key] = UNKNOWN
             with self.problems.at(where, f"step '{name.rpartition('.')[2]}'"):
                 arguments[key] = filled(value, parameter, label)
+                if not isinstance(arguments[key], Input | Step):
+                    parameter.check_range(arguments[key])
         whole = tuple(key for key, parameter in node.parameters.items() if kinds.is_corpus(parameter.kind))
         return Step(function, arguments, whole, name, result_kind(node, arguments))
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, Optional, get_type_hints
+from typing import Any, Optional, get_args, get_type_hints
 
+from voxgraph.declaring import Range
 from voxgraph.pipeline.kinds import classes
 
 REQUIRED = inspect.Parameter.empty
@@ -20,7 +21,12 @@ class Parameter:
     kind: Any
     default: Any
     classes: tuple[type, ...]
-    help: str = ""
+    help: str
+    range: Range | None
+
+    def check_range(self, value: Any) -> None:
+        if self.range and value not in self.range:
+            raise ValueError(f"{self.name} is {self.range}, not {value}")
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Signature:
     classes: tuple[type, ...]
     description: str
     untyped: tuple[str, ...]
+    internal: bool
 
     @property
     def summary(self) -> str:
@@ -48,7 +55,8 @@ def read(node: Callable[..., Any]) -> Signature:
         inner = inner.func
     try:
         written = inspect.signature(node)
-        hints = get_type_hints(inner if hasattr(inner, "__name__") else inner.__call__)
+        typed = inner if hasattr(inner, "__name__") else inner.__call__
+        hints, annotated = get_type_hints(typed), get_type_hints(typed, include_extras=True)
     except Exception as error:
         raise ValueError(
             f"a node is a typed function, and {node!r} cannot be read as one ({error})"
@@ -63,13 +71,23 @@ def read(node: Callable[..., Any]) -> Signature:
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             kind = hints.get(name, Any if default is REQUIRED or default is None else type(default))
             kind = Optional[kind] if default is None else kind  # noqa: UP045
-            parameters[name] = Parameter(name, kind, default, classes(kind), helps.get(name, ""))
+            parameters[name] = Parameter(
+                name, kind, default, classes(kind), helps.get(name, ""), range_in(annotated.get(name))
+            )
     returns = hints.get("return", Any)
     untyped = tuple(name for name in (*parameters, "return") if name not in hints)
-    return Signature(label, parameters, returns, classes(returns), description, untyped)
+    return Signature(
+        label, parameters, returns, classes(returns), description, untyped, getattr(inner, "internal", False)
+    )
 
 
 remembered = lru_cache(maxsize=4096)(read)
+
+
+def range_in(annotation: Any) -> Range | None:
+    if isinstance(annotation, Range):
+        return annotation
+    return next(filter(None, map(range_in, get_args(annotation))), None)
 
 
 def documentation(docstring: str) -> tuple[str, dict[str, str]]:

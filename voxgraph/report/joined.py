@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from voxgraph.formats.sheet import unguarded
-from voxgraph.formats.tables import NAMES
+from voxgraph.formats.tables.delimited import NAMES
+from voxgraph.formats.tables.sheet import unguarded
 from voxgraph.report.markup import Html, remainder, tag
 from voxgraph.report.tables import LONGEST_CELL, MOST_COLUMNS, draw_table
 from voxgraph.values.arrays import Array

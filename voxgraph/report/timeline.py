@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from voxgraph.formats.audio import write_sound
+from voxgraph.formats.sound.sndfile import write_sound
 from voxgraph.report.lanes import Lane, features, has_formants, spectra, tier, waveform
 from voxgraph.report.markup import Html, tag
 from voxgraph.values.audio import Audio

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from voxgraph.formats.corpus import open_files, open_recordings
-from voxgraph.formats.rows import Row, check_ids, common_parent, id_below
+from voxgraph.formats.corpora.opening import open_files, open_recordings
+from voxgraph.formats.corpora.rows import Row, check_ids, common_parent, id_below
 from voxgraph.pipeline.calls import explain
 from voxgraph.pipeline.graph import Pipeline
 from voxgraph.pipeline.kinds import describe, element, is_corpus

@@ -11,7 +11,7 @@ import numpy as np
 from voxgraph.catalogue import catalogue
 from voxgraph.formats.codec import is_record
 from voxgraph.formats.registry import encode, formats_of, suffix_for
-from voxgraph.formats.tables import table_lines
+from voxgraph.formats.tables.delimited import table_lines
 from voxgraph.pipeline.graph import Pipeline
 from voxgraph.pipeline.kinds import base, element, members
 from voxgraph.pipeline.problems import Problems

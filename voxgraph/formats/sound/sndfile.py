@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from voxgraph.formats.channels import check_length, one_channel
 from voxgraph.formats.format import Format
-from voxgraph.formats.headers import check_whole, checked
-from voxgraph.formats.media import is_media, read_media
-from voxgraph.formats.span import WHOLE, Span
+from voxgraph.formats.sound.channels import check_length, one_channel
+from voxgraph.formats.sound.headers import check_whole, checked
+from voxgraph.formats.sound.media import is_media, read_media
+from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.values.arrays import Array
 from voxgraph.values.audio import Audio
 from voxgraph.values.doubt import flag

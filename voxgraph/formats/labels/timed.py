@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from voxgraph.formats.labels.tiers import TRACK, labelled, tier_of
 from voxgraph.formats.text import read_text
-from voxgraph.formats.tiers import TRACK, labelled, tier_of
 from voxgraph.values.segments import Segments, Tiers
 
 HTK_RATE = 10_000_000

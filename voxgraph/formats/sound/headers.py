@@ -5,7 +5,7 @@ import re
 import struct
 from typing import BinaryIO
 
-from voxgraph.formats.mp3 import first_frame, lengthened
+from voxgraph.formats.sound.mp3 import first_frame, lengthened
 from voxgraph.values.doubt import flag
 
 # Programs that write to a pipe cannot go back to fill in the size, and leave one of these.

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from voxgraph.formats.audio import read_sound, seeks_exactly
 from voxgraph.formats.latest import keeping_latest
-from voxgraph.formats.span import WHOLE, Span
+from voxgraph.formats.sound.sndfile import read_sound, seeks_exactly
+from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.values.audio import Audio
 
 Reader = Callable[..., Any]

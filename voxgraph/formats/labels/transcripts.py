@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from voxgraph.formats.format import Format
+from voxgraph.formats.labels.textgrid import read_textgrid
+from voxgraph.formats.labels.tiers import PHONES, WORDS, labelled, named, only
+from voxgraph.formats.labels.timed import AUDACITY, FESTIVAL_HEADER, SPACED, read_audacity, read_lab
 from voxgraph.formats.text import read_text
-from voxgraph.formats.textgrid import read_textgrid
-from voxgraph.formats.tiers import PHONES, WORDS, labelled, named, only
-from voxgraph.formats.timed import AUDACITY, FESTIVAL_HEADER, SPACED, read_audacity, read_lab
 from voxgraph.values.segments import Segments, Tiers, Transcript
 
 TIMIT_SENTENCE = re.compile(r"0 \d{4,} (?=[^\n]+\Z)")

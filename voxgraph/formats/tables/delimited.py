@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from voxgraph.formats.format import Format
-from voxgraph.formats.sheet import Sheet, check_distinct, guarded, read_sheet
+from voxgraph.formats.tables.sheet import Sheet, check_distinct, guarded, read_sheet
 from voxgraph.values.arrays import Array
 from voxgraph.values.frames import Frames
 from voxgraph.values.table import Measures, Table

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from voxgraph.formats.rows import Row
+from voxgraph.formats.corpora.rows import Row
 from voxgraph.formats.text import read_text
 
 COMMAND = "a command, which is never run. Convert the sound to files, and list their paths"

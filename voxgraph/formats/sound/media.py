@@ -5,8 +5,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from voxgraph.formats.channels import one_channel
 from voxgraph.formats.format import Format
+from voxgraph.formats.sound.channels import one_channel
 from voxgraph.values.arrays import Array
 from voxgraph.values.audio import Audio
 from voxgraph.values.doubt import flag

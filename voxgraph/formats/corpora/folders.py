@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from voxgraph.formats.kaldi import read_pairs
-from voxgraph.formats.rows import Row, common_parent, id_below
+from voxgraph.formats.corpora.kaldi import read_pairs
+from voxgraph.formats.corpora.rows import Row, common_parent, id_below
 
 
 def _is_litter(name: str) -> bool:

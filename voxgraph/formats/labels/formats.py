@@ -7,12 +7,19 @@ from functools import partial
 from pathlib import Path
 
 from voxgraph.formats.format import Format
-from voxgraph.formats.sheet import read_sheet
-from voxgraph.formats.span import seconds
-from voxgraph.formats.tables import write_table
-from voxgraph.formats.textgrid import read_textgrid, write_textgrid
-from voxgraph.formats.tiers import PHONES, TRACK, labelled, named, tier_of
-from voxgraph.formats.timed import read_audacity, read_ctm, read_lab, read_timit, write_audacity, write_ctm
+from voxgraph.formats.labels.textgrid import read_textgrid, write_textgrid
+from voxgraph.formats.labels.tiers import PHONES, TRACK, labelled, named, tier_of
+from voxgraph.formats.labels.timed import (
+    read_audacity,
+    read_ctm,
+    read_lab,
+    read_timit,
+    write_audacity,
+    write_ctm,
+)
+from voxgraph.formats.sound.span import seconds
+from voxgraph.formats.tables.delimited import write_table
+from voxgraph.formats.tables.sheet import read_sheet
 from voxgraph.values.segments import Segments, Tiers
 from voxgraph.values.table import Table
 

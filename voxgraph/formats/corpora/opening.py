@@ -9,10 +9,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from voxgraph.formats.excerpt import read_audio
+from voxgraph.formats.corpora.rows import Row, check_ids, merge_spellings
 from voxgraph.formats.registry import read_file, reader, suffix_for, suffixes
-from voxgraph.formats.rows import Row, check_ids, merge_spellings
-from voxgraph.formats.span import Span
+from voxgraph.formats.sound.excerpt import read_audio
+from voxgraph.formats.sound.span import Span
 from voxgraph.values.audio import Audio, Recording
 from voxgraph.values.corpus import Corpus, Item
 from voxgraph.values.deferred import Deferred, refuse
@@ -58,7 +58,7 @@ def open_files(spec: str, kind: type) -> Item | Corpus[Any]:
 
     Where a folder has files in the format that we write, such as TextGrids, only those are taken.
     """
-    from voxgraph.formats.folders import folder_rows, glob_rows
+    from voxgraph.formats.corpora.folders import folder_rows, glob_rows
 
     def item(id: str, columns: Mapping[str, str], path: Path) -> Item:
         return Item(id, columns, Deferred(read_file, (path, kind, path.suffix)))
@@ -81,9 +81,9 @@ def _is_glob(spec: str) -> bool:
 
 
 def _rows(path: Path, sounds: set[str]) -> list[Row]:
-    from voxgraph.formats.folders import folder_rows, glob_rows
-    from voxgraph.formats.kaldi import kaldi_rows
-    from voxgraph.formats.manifest import manifest_rows
+    from voxgraph.formats.corpora.folders import folder_rows, glob_rows
+    from voxgraph.formats.corpora.kaldi import kaldi_rows
+    from voxgraph.formats.corpora.manifest import manifest_rows
 
     if path.is_dir():
         return kaldi_rows(path) if (path / "wav.scp").exists() else folder_rows(str(path), sounds)
@@ -131,7 +131,7 @@ class _Opener:
         audio = Deferred(read_audio, (read, Path(row.path), *_choices(row.columns)))
         if not self.with_sidecars:
             return audio
-        from voxgraph.formats.sidecars import read_recording
+        from voxgraph.formats.corpora.sidecars import read_recording
 
         given = None
         if transcript := row.columns.get("transcript"):

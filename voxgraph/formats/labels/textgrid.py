@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from voxgraph.formats.labels.tiers import tier_of
 from voxgraph.formats.text import read_bytes, read_text
-from voxgraph.formats.tiers import tier_of
 from voxgraph.values.segments import Segments, Tiers
 
 BINARY = b"ooBinaryFile\x08TextGrid"

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from voxgraph.formats.labels.tiers import labelled, phone_tier
+from voxgraph.formats.labels.timed import TIMIT_RATE, read_timit
+from voxgraph.formats.labels.transcripts import is_timed, plain, spoken, word_tier
 from voxgraph.formats.latest import keeping_latest
-from voxgraph.formats.span import WHOLE, Span
+from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.formats.text import read_text
-from voxgraph.formats.tiers import labelled, phone_tier
-from voxgraph.formats.timed import TIMIT_RATE, read_timit
-from voxgraph.formats.transcripts import is_timed, plain, spoken, word_tier
 from voxgraph.values.audio import Audio, Recording
 from voxgraph.values.doubt import flag
 from voxgraph.values.segments import Segments, Tiers, Transcript

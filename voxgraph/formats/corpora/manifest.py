@@ -7,9 +7,9 @@ import os
 import unicodedata
 from pathlib import Path
 
-from voxgraph.formats.rows import Row, common_parent, id_below
-from voxgraph.formats.sheet import check_distinct, read_sheet
-from voxgraph.formats.span import Span
+from voxgraph.formats.corpora.rows import Row, common_parent, id_below
+from voxgraph.formats.sound.span import Span
+from voxgraph.formats.tables.sheet import check_distinct, read_sheet
 
 PATHS = ("path", "file", "filename", "file_name", "file name", "filepath", "file_path", "audio", "wav")
 # Common Voice's names.

@@ -1,0 +1,1 @@
+"""Corpora from folders, globs and manifests."""

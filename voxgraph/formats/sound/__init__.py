@@ -1,0 +1,1 @@
+"""Sound files: decoding, channels, and stretches of a recording."""

@@ -1,0 +1,1 @@
+"""Spreadsheets, and the tables and figures that a run writes."""

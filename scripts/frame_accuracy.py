@@ -15,7 +15,7 @@ import numpy as np
 import voxgraph
 from voxgraph import Audio, Examples, Scorer, Segments
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
-from voxgraph_nodes.classify.selection import energy_select
+from voxgraph_nodes.frame_classifiers.energy_select import energy_select
 from voxgraph_nodes.phones import is_pause
 
 # The usual folding, except that closures and flaps count as stops, as they do in a dictionary.

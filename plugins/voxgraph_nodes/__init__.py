@@ -8,18 +8,30 @@ from voxgraph import hookimpl
 from voxgraph_nodes import (
     accent,
     acoustic,
-    align,
-    classify,
     corpus,
+    dtw,
     edit,
     figures,
-    learn,
+    frame_classifiers,
+    recording_classifiers,
     signal,
     summarize,
     voice,
 )
 
-PACKAGES = (signal, corpus, classify, align, edit, acoustic, voice, accent, summarize, learn, figures)
+PACKAGES = (
+    signal,
+    corpus,
+    frame_classifiers,
+    dtw,
+    edit,
+    acoustic,
+    voice,
+    accent,
+    summarize,
+    recording_classifiers,
+    figures,
+)
 
 
 def listed(table: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ import numpy as np
 from harness import Race, close, row
 
 from voxgraph import Clock, Frames
-from voxgraph_nodes.learn.linear import fit_linear, mean_square_length
+from voxgraph_nodes.recording_classifiers.linear import fit_linear, mean_square_length
 from voxgraph_nodes.summarize.functionals import functionals
 
 

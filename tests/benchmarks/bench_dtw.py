@@ -3,7 +3,7 @@
 import numpy as np
 from harness import Race, row, speech
 
-from voxgraph_nodes.align.dtw import best_path, best_paths
+from voxgraph_nodes.dtw.matching import best_path, best_paths
 from voxgraph_nodes.signal.cepstra import mfcc
 from voxgraph_nodes.signal.framing import framing
 

@@ -3,7 +3,7 @@
 import numpy as np
 from harness import Race, row, speech
 
-from voxgraph_nodes.classify.neighbours import Index
+from voxgraph_nodes.frame_classifiers.neighbours import Index
 from voxgraph_nodes.signal.cepstra import mfcc
 from voxgraph_nodes.signal.framing import framing
 

@@ -6,10 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from voxgraph import Array, Audio, Corpus
-from voxgraph_nodes.learn.labels import classes_of, fingerprints
-from voxgraph_nodes.learn.models import Classifier
-from voxgraph_nodes.signal.checks import check_samples
-from voxgraph_nodes.signal.resampling import resample
+from voxgraph_nodes.api import Classifier, check_samples, classes_of, digests_of, resample
 
 RATE = 16000
 MOST_EPOCHS = 10_000
@@ -47,13 +44,11 @@ def end_to_end(
         raise ValueError(f"epochs is from 1 to {MOST_EPOCHS:,}, not {epochs}")
     if not 0 <= seed < 2**32:
         raise ValueError(f"seed is from 0 to {2**32 - 1}, not {seed}")
-    examples, prints = fingerprints(examples)
+    digests = digests_of(examples)
     sounds = examples.map(waveform).load()
     labels, classes = classes_of(sounds)
     parameters = train(list(sounds), classes, epochs, seed, device)
-    return WaveformModel(
-        labels=labels, trained_on=tuple(found.digest for found in prints), parameters=parameters
-    )
+    return WaveformModel(labels=labels, trained_on=digests, parameters=parameters)
 
 
 def waveform(audio: Audio) -> Array:

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from voxgraph import Array
-from voxgraph_nodes.learn.linear import balanced_weights
+from voxgraph_nodes.api import balanced_weights
 
 # Channels, kernel and stride of each convolution. The first is a bank of 4 ms filters, and the strides
 # leave one step every 64 ms for the LSTM.

@@ -8,7 +8,7 @@ from voxgraph import Array, Frames, Scores, Segments
 from voxgraph_nodes.accent.envelope import to_db, to_power
 from voxgraph_nodes.accent.reading import Reading
 from voxgraph_nodes.accent.tracks import blur, rows_at, sampled
-from voxgraph_nodes.align.warp import Warp
+from voxgraph_nodes.dtw.warp import Warp
 from voxgraph_nodes.phones import plain
 from voxgraph_nodes.signal.cepstra import dct_matrix
 from voxgraph_nodes.signal.deltas import slopes

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from voxgraph import Audio, Scores, Segments, Tiers
 from voxgraph_nodes.acoustic.recognition import recognise
-from voxgraph_nodes.classify.labelling import smooth
+from voxgraph_nodes.frame_classifiers.labelling import smooth
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.signal.spans import merged
 

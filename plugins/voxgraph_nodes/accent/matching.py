@@ -7,7 +7,7 @@ import numpy as np
 from voxgraph import Array, Frames, flag
 from voxgraph_nodes.accent.reading import Reading
 from voxgraph_nodes.accent.tracks import bridged, local_mean, rows_at
-from voxgraph_nodes.align.warp import Warp
+from voxgraph_nodes.dtw.warp import Warp
 from voxgraph_nodes.signal.spans import runs
 
 # In frames of 5 ms.

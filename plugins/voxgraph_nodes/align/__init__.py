@@ -1,4 +1,1 @@
-"""Matching two sequences in time."""
-
-NODES = {"dtw": "dtw"}
-TYPES = {"Warp": "warp"}
+"""An import path that the manual of 0.1.0 gave. New code imports from `voxgraph_nodes.api`."""

@@ -1,7 +1,7 @@
 """Choosing among a corpus's items."""
 
 NODES = {
-    "select": "selecting",
+    "select": "filtering",
     "group": "grouping",
     "split": "splitting",
     "normalise_by": "normalising",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from voxgraph import Duration, Examples, Scores, Segments, Table, ms
-from voxgraph_nodes.align.warp import Warp
+from voxgraph_nodes.dtw.warp import Warp
 from voxgraph_nodes.phones import is_vowel, plain
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from voxgraph import Frames, flag
-from voxgraph_nodes.align.dtw import dtw
-from voxgraph_nodes.align.warp import Warp
+from voxgraph_nodes.dtw.matching import dtw
+from voxgraph_nodes.dtw.warp import Warp
 
 
 def same_text(warp: Warp, a: Frames, b: Frames, *, most: float = 0.945) -> Warp:

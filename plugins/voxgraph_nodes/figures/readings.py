@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from voxgraph import Array, Audio, Figure, Passage, Segments, Table, Timeline
-from voxgraph_nodes.align.warp import Warp
+from voxgraph_nodes.dtw.warp import Warp
 
 TimeMap = Callable[[Array], Array]
 CONTEXT_S = 0.15

@@ -6,13 +6,13 @@ NODES = {
     "voicing_descriptors": "voicing",
     "pitch_descriptors": "prosody",
     "timing": "prosody",
-    "keep_columns": "choosing",
-    "correlations": "patterns",
-    "time_course": "patterns",
+    "keep_columns": "keep_columns",
+    "correlations": "contour_patterns",
+    "time_course": "contour_patterns",
     "functionals": "functionals",
     "describe": "description",
     "audio_words": "words",
     "word_statistics": "words",
-    "likelihood_profile": "profile",
+    "likelihood_profile": "likelihood_profile",
 }
 TYPES = {"Description": "description", "BagOfWords": "words", "WordStatistics": "words"}

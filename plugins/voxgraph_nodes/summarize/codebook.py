@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from voxgraph import Array, Corpus, Frames, Measures
-from voxgraph_nodes.learn.matrix import Matrix
-from voxgraph_nodes.learn.models import Transform
-from voxgraph_nodes.learn.moments import present_moments
-from voxgraph_nodes.learn.names import check_same
+from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
+from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
+from voxgraph_nodes.recording_classifiers.models import Transform
+from voxgraph_nodes.recording_classifiers.moments import present_moments
 from voxgraph_nodes.summarize.description import Description, describe, joined
 
 RECORDINGS, FRAMES = 600, 30_000  # the most that a codebook learns from
@@ -43,13 +43,13 @@ class Codebook(Transform):
         """One row of features, from blocks of standardised frames and their nearness to each word."""
 
     def apply(self, corpus: Corpus[Any]) -> Corpus[Measures]:
-        return Matrix.of(corpus.map(self.measure)).corpus()
+        return FeatureMatrix.of(corpus.map(self.measure)).corpus()
 
     def measure(self, value: Frames | Description) -> Measures:
         """The recording's own measures, if it has any, and then its pooled frames."""
         described = _described(value)
         frames, measures = described.frames, described.measures
-        check_same(self.columns, frames.columns)
+        check_same_features(self.columns, frames.columns)
         centre = present_moments(frames.data)[0] if self.centred else self.mean
         keys = key_rows(frames.data, centre, self.spread, self.key)
         runs = (slice(start, start + BLOCK) for start in range(0, len(frames), BLOCK))
@@ -94,7 +94,7 @@ class Sample:
         if not any(len(part.data) for part in parts):
             raise ValueError("there are no frames to learn words from. Are the recordings silent?")
         for part in parts:
-            check_same(parts[0].columns, part.columns)
+            check_same_features(parts[0].columns, part.columns)
         data, own_means = (np.vstack(arrays) for arrays in zip(*((p.data, p.own_means) for p in parts)))
         return cls(parts[0].columns, data, own_means)
 

@@ -5,7 +5,7 @@ import numpy as np
 from voxgraph import Array, Audio, Frames, ms
 from voxgraph_nodes.signal.cepstra import dct_matrix
 from voxgraph_nodes.signal.mel import mel_matrix
-from voxgraph_nodes.summarize.levelled import (
+from voxgraph_nodes.summarize.levelled_spectra import (
     DECIBELS,
     RATE,
     frequencies,

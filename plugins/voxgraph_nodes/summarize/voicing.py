@@ -7,7 +7,7 @@ import numpy as np
 
 from voxgraph import Array, Audio, Frames, ms
 from voxgraph_nodes.signal.joining import nearest_values
-from voxgraph_nodes.summarize.levelled import (
+from voxgraph_nodes.summarize.levelled_spectra import (
     DECIBELS,
     frequencies,
     levelled_spectra,

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from voxgraph import Array, Corpus, Frames
-from voxgraph_nodes.learn.metrics import softmax
-from voxgraph_nodes.learn.names import matching
+from voxgraph_nodes.recording_classifiers.feature_names import matching
+from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.summarize.codebook import Codebook, Sample, key_rows, nearness
 from voxgraph_nodes.summarize.description import Description
 

@@ -8,7 +8,7 @@ from voxgraph import Audio
 from voxgraph_nodes.accent.cues import adapt_cues
 from voxgraph_nodes.accent.matching import trust_match
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
-from voxgraph_nodes.align.dtw import dtw
+from voxgraph_nodes.dtw.matching import dtw
 
 DEMO = Path(voxgraph.__file__).parent / "cli" / "demo"
 

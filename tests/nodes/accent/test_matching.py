@@ -7,7 +7,7 @@ from voxgraph_nodes.accent.cues import adapt_cues, cues
 from voxgraph_nodes.accent.matching import follow, trust_match
 from voxgraph_nodes.accent.reading import reading
 from voxgraph_nodes.acoustic.alignment import align
-from voxgraph_nodes.align.dtw import dtw
+from voxgraph_nodes.dtw.matching import dtw
 
 
 def joined(*parts):

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from voxgraph import Clock, Corpus, Frames, Recording, Segments, Tiers
 from voxgraph.testing import check_node, noise
+from voxgraph_nodes.corpus.filtering import select
 from voxgraph_nodes.corpus.grouping import group
 from voxgraph_nodes.corpus.normalising import normalise_by
-from voxgraph_nodes.corpus.selecting import select
 from voxgraph_nodes.corpus.splitting import split
 from voxgraph_nodes.corpus.tiers import tier
 

@@ -3,7 +3,7 @@ import pytest
 
 from voxgraph import Clock, Doubt, Frames
 from voxgraph.testing import check_node
-from voxgraph_nodes.align.dtw import dtw
+from voxgraph_nodes.dtw.matching import dtw
 from voxgraph_nodes.edit.matching import same_text
 
 

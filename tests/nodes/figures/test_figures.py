@@ -6,7 +6,7 @@ import pytest
 from voxgraph import Clock, Frames, Segments, Table, Tiers
 from voxgraph.testing import check_node, noise
 from voxgraph_nodes.accent.labels import Labels
-from voxgraph_nodes.align.dtw import dtw
+from voxgraph_nodes.dtw.matching import dtw
 from voxgraph_nodes.figures.accent import draw_accent, stretches
 from voxgraph_nodes.figures.condition import draw_importance, draw_profile
 from voxgraph_nodes.figures.pronunciation import draw_pronunciation

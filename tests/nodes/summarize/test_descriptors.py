@@ -6,10 +6,10 @@ from scipy import linalg
 import voxgraph
 from voxgraph import Audio, Clock, Frames, Measures
 from voxgraph.testing import check_node, noise, silence, tone, vowel
-from voxgraph_nodes.summarize import levelled
-from voxgraph_nodes.summarize.choosing import keep_columns
+from voxgraph_nodes.summarize import levelled_spectra
+from voxgraph_nodes.summarize.contour_patterns import RIDGE, correlations, time_course
 from voxgraph_nodes.summarize.description import describe
-from voxgraph_nodes.summarize.patterns import RIDGE, correlations, time_course
+from voxgraph_nodes.summarize.keep_columns import keep_columns
 from voxgraph_nodes.summarize.prosody import pitch_descriptors, timing
 from voxgraph_nodes.summarize.spectral import spectral_descriptors
 from voxgraph_nodes.summarize.trimming import trim_silence
@@ -67,7 +67,7 @@ def test_breath_lowers_every_sign_of_periodicity():
 def test_only_the_level_depends_on_gain_and_nothing_on_the_block_size(monkeypatch):
     audio, stage = mixed(vowel(), noise(level=0.01)), lambda a: [spectral_descriptors(a), voicing(a)]
     loud = np.hstack([frames.data for frames in stage(audio)])
-    monkeypatch.setattr(levelled, "BLOCK", 17)
+    monkeypatch.setattr(levelled_spectra, "BLOCK", 17)
     soft = np.hstack([frames.data for frames in stage(Audio(audio.samples / 100 + 0.001, 16000))])
     np.testing.assert_allclose(loud[:, 0] - soft[:, 0], 40, atol=0.01)
     np.testing.assert_allclose(loud[:, 1:], soft[:, 1:], atol=0.02)

@@ -5,7 +5,7 @@ from voxgraph import Clock, Corpus, Frames, Measures
 from voxgraph.testing import check_node
 from voxgraph_nodes.summarize import codebook
 from voxgraph_nodes.summarize.description import describe
-from voxgraph_nodes.summarize.profile import likelihood_profile
+from voxgraph_nodes.summarize.likelihood_profile import likelihood_profile
 from voxgraph_nodes.summarize.words import audio_words, word_statistics
 
 

@@ -1,0 +1,44 @@
+"""What a plugin may import besides `voxgraph` itself. These names are stable, and docs/api.md describes them.
+
+Importing this loads many of the built-in nodes. So import it in the module that holds your nodes, and have
+your hooks name those as `"module:attribute"` strings.
+"""
+
+from voxgraph_nodes.dtw.matching import best_path, best_paths, dtw
+from voxgraph_nodes.dtw.warp import Warp
+from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
+from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
+from voxgraph_nodes.recording_classifiers.fingerprints import digests_of
+from voxgraph_nodes.recording_classifiers.labels import classes_of, speakers_of
+from voxgraph_nodes.recording_classifiers.linear import balanced_weights
+from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Transform
+from voxgraph_nodes.signal.checks import check_samples
+from voxgraph_nodes.signal.framing import Windows, framing
+from voxgraph_nodes.signal.resampling import resample
+from voxgraph_nodes.signal.spectra import fft_size, power_spectra
+from voxgraph_nodes.validation import check_array, check_indices, check_names
+
+__all__ = [
+    "Classifier",
+    "FeatureMatrix",
+    "Learner",
+    "Transform",
+    "Warp",
+    "Windows",
+    "balanced_weights",
+    "best_path",
+    "best_paths",
+    "check_array",
+    "check_indices",
+    "check_names",
+    "check_same_features",
+    "check_samples",
+    "classes_of",
+    "digests_of",
+    "dtw",
+    "fft_size",
+    "framing",
+    "power_spectra",
+    "resample",
+    "speakers_of",
+]

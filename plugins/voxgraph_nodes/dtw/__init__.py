@@ -1,0 +1,4 @@
+"""Matching two sequences in time."""
+
+NODES = {"dtw": "matching"}
+TYPES = {"Warp": "warp"}

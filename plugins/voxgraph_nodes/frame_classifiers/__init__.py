@@ -1,0 +1,15 @@
+"""Labelling frames with phones."""
+
+NODES = {
+    "find_takes": "takes",
+    "energy_select": "energy_select",
+    "knn": "knn",
+    "gaussian": "gaussian",
+    "frame_svm": "svm",
+    "tandem": "tandem",
+    "classify": "labelling",
+    "smooth": "labelling",
+    "leave_out": "leave_out",
+    "search_coefficients": "coefficient_search",
+}
+TYPES = {"KnnModel": "knn", "GaussianModel": "gaussian", "FrameSvmModel": "svm", "TandemModel": "tandem"}

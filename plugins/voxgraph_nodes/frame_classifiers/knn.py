@@ -1,0 +1,89 @@
+"""The accent study's classifier: a vote among the nearest examples."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from voxgraph import Array, Audio, Examples, Frames, FrameScorer
+from voxgraph_nodes.frame_classifiers.neighbours import Index
+
+MOST_NEIGHBOURS = 200
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KnnModel(FrameScorer):
+    """Labelled points. A score is a class's votes, plus a fraction that grows with its nearest voter's rank.
+
+    Args:
+        classes: Each point's place among the labels.
+        columns: The features that the points hold, counting from 0.
+    """
+
+    points: Array
+    classes: Array
+    columns: Array
+    k: int
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.points)
+
+    def score_rows(self, data: Array) -> Array:
+        voters = self.index.nearest(data.take(self.columns, axis=1), self.k)
+        return votes(self.classes[voters], len(self.labels))
+
+    def card(self) -> dict[str, str]:
+        coefficients = " ".join(map(str, self.columns + 1))
+        return super().card() | {
+            "examples": str(len(self.points)),
+            "k": str(self.k),
+            "coefficients": coefficients,
+        }
+
+
+def knn(
+    examples: Examples,
+    *,
+    features: Callable[[Audio], Frames] | None = None,
+    k: int = 3,
+    coefficients: Sequence[int] = (),
+) -> KnnModel:
+    """Classify a frame by a vote of its nearest examples. A tie goes to the tied class with the nearest.
+
+    Args:
+        features: The front end, such as `{use: parts/cepstra.yaml}`. Inside `tandem` it may be left out.
+        k: How many examples vote.
+        coefficients: The features to compare, counting from 1. With none, all.
+    """
+    check_neighbours(k)
+    frames = examples.measure(features)
+    width = frames.data.shape[1]
+    if not all(1 <= number <= width for number in coefficients):
+        raise ValueError(f"coefficients are numbered from 1 to {width}, so {list(coefficients)} will not do")
+    columns = np.array(sorted(set(coefficients)) or range(1, width + 1)) - 1
+    return KnnModel(
+        **frames.about,
+        points=frames.data[:, columns],
+        classes=frames.classes,
+        columns=columns,
+        k=min(k, len(frames)),
+    )
+
+
+def check_neighbours(k: int) -> None:
+    if not 1 <= k <= MOST_NEIGHBOURS:
+        raise ValueError(f"k is from 1 to {MOST_NEIGHBOURS}, not {k}")
+
+
+def votes(voters: Array, classes: int) -> Array:
+    """Scores, rows by classes, from the classes of each row's neighbours, the nearest first."""
+    count, k = voters.shape
+    scores = np.zeros(count * classes, np.float32)
+    cells = voters.T + np.arange(0, len(scores), classes)
+    for rank in reversed(range(k)):
+        scores[cells[rank]] = (k - rank) / (k + 1)
+    for ballots in cells:
+        scores[ballots] += 1
+    return scores.reshape(count, classes)

@@ -1,0 +1,47 @@
+"""A linear support vector machine over single frames."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from voxgraph import Array, Audio, Examples, Frames, FrameScorer
+from voxgraph_nodes.recording_classifiers.linear import fit_linear
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FrameSvmModel(FrameScorer):
+    """A score is the margin of one class against the rest.
+
+    Args:
+        weights: Features by classes.
+    """
+
+    weights: Array
+    biases: Array
+
+    def score_rows(self, data: Array) -> Array:
+        return np.asarray(data @ self.weights + self.biases)
+
+
+def frame_svm(
+    examples: Examples, *, features: Callable[[Audio], Frames] | None = None, cost: float = 1.0
+) -> FrameSvmModel:
+    """Classify a frame by a linear SVM on standardised features, each class against the rest.
+
+    Args:
+        features: The front end, such as `{use: parts/cepstra.yaml}`. Inside `tandem` it may be left out.
+        cost: Of an example inside the margin. Lower gives a simpler model.
+    """
+    if not 1e-6 <= cost <= 1e6:
+        raise ValueError(f"cost is from 1e-6 to 1e6, not {cost}")
+    frames = examples.measure(features)
+    mean, spread = frames.data.mean(axis=0), frames.data.std(axis=0)
+    spread[spread == 0] = 1
+    weights, biases = fit_linear((frames.data - mean) / spread, frames.classes, cost=cost)
+    weights = weights / spread[:, None]
+    return FrameSvmModel(
+        **frames.about,
+        weights=weights.astype(np.float32),
+        biases=(biases - mean @ weights).astype(np.float32),
+    )

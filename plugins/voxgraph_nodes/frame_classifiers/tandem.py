@@ -1,0 +1,60 @@
+"""Two classifiers in a row: vowel or consonant first, then which one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from voxgraph import Array, Audio, Examples, Frames, FrameScorer
+from voxgraph_nodes.frame_classifiers.knn import knn
+from voxgraph_nodes.phones import KINDS, kinds_of
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TandemModel(FrameScorer):
+    """Phones of the kind that `gate` chooses score above 1, in their own classifier's order, the rest below.
+
+    Args:
+        experts: A classifier of the consonants, and one of the vowels.
+    """
+
+    gate: FrameScorer
+    experts: tuple[FrameScorer, ...]
+
+    def score_rows(self, data: Array) -> Array:
+        chosen = self.gate.score_rows(data).argmax(axis=1, keepdims=True)
+        scores = np.empty((len(data), len(self.labels)), np.float32)
+        for kind, expert in enumerate(self.experts):
+            own = expert.score_rows(data)
+            squashed = 0.9 / (1 + own.max(axis=1, keepdims=True) - own)
+            scores[:, np.searchsorted(self.labels, expert.labels)] = squashed + (chosen == kind)
+        return scores
+
+
+def tandem(
+    examples: Examples,
+    *,
+    features: Callable[[Audio], Frames] | None = None,
+    kind: Callable[[Examples], FrameScorer] | None = None,
+    phone: Callable[[Examples], FrameScorer] | None = None,
+    vowels: Sequence[str] = (),
+) -> TandemModel:
+    """Decide whether a frame is a vowel, then classify it among the phones of that kind alone.
+
+    Args:
+        features: The front end of both classifiers, such as `{use: parts/cepstra.yaml}`.
+        kind: The learner that tells vowels from consonants. With `null`, `knn`.
+        phone: The learner that tells the phones of one kind apart. With `null`, `knn`.
+        vowels: Labels that are vowels, besides those of ARPAbet, TIMIT and IPA.
+    """
+    frames = examples.measure(features)
+    kinds = kinds_of(frames.names, vowels)[frames.classes]
+    if kinds.all() or not kinds.any():
+        raise ValueError(
+            f"tandem needs examples of both vowels and consonants, not only {' '.join(frames.names)}"
+        )
+    gate = (kind or knn)(replace(frames, labels=np.array(KINDS)[kinds]))
+    experts = tuple((phone or knn)(frames.take(kinds == number)) for number in range(len(KINDS)))
+    if any(model.features != frames.features for model in (gate, *experts)):
+        raise ValueError("the classifiers in a tandem share its front end. Leave out their own `features`")
+    return TandemModel(**frames.about, gate=gate, experts=experts)

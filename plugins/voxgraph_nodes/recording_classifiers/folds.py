@@ -1,0 +1,50 @@
+"""Folds that keep each speaker whole, and scores from models that never heard the speaker."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from voxgraph import Array, Corpus
+from voxgraph_nodes.recording_classifiers.labels import classes_of, speakers_of
+from voxgraph_nodes.recording_classifiers.metrics import cross_counts
+from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
+
+
+def speaker_folds(corpus: Corpus[Any], count: int, seed: int = 0) -> list[Array]:
+    """For each fold, which items it tests. With fewer speakers than folds, each speaker is a fold."""
+    if count < 2:
+        raise ValueError(f"folds is 2 or more, not {count}")
+    if seed < 0:
+        raise ValueError(f"seed is 0 or more, not {seed}")
+    speakers, (labels, classes) = speakers_of(corpus), classes_of(corpus)
+    counts = cross_counts(speakers, classes, (speakers.max() + 1, len(labels)))
+    shares, count = counts / counts.sum(axis=0), min(count, len(counts))
+    # Those who hold most of a class go first, each to the fold that has least of their classes.
+    shuffled = np.random.default_rng(seed).permutation(len(shares))
+    held, fold_of = np.zeros((count, len(labels))), np.empty(len(shares), int)
+    for speaker in shuffled[np.argsort(-shares[shuffled].max(axis=1), kind="stable")]:
+        fold_of[speaker] = np.lexsort((held.sum(axis=1), held @ shares[speaker]))[0]
+        held[fold_of[speaker]] += shares[speaker]
+    return [fold_of[speakers] == fold for fold in range(count)]
+
+
+def unseen_scores(model: Classifier, corpus: Corpus[Any], labels: Sequence[str]) -> Array:
+    """Items by labels, NaN for an item that was skipped. The model sees no manifest column."""
+    if tuple(labels) != model.labels:
+        absent = ", ".join(sorted(set(labels) ^ set(model.labels)))
+        raise ValueError(f"a training part has no recording of the class {absent}. It needs more speakers")
+    blind: Corpus[Any] = Corpus(tuple(replace(item, columns={}) for item in corpus.items), corpus.runner)
+    found = {item.id: item.value for item in model.scores(blind).entries()}
+    return np.array([found.get(id, np.full(len(labels), np.nan)) for id in corpus.ids], np.float64)
+
+
+def held_out_scores(learner: Learner, corpus: Corpus[Any], folds: Iterable[Array]) -> Array:
+    """Each item's scores from a model that learnt from the other folds."""
+    labels, _ = classes_of(corpus)
+    scores = np.full((len(corpus), len(labels)), np.nan)
+    for tested in folds:
+        model = learner(corpus.take(np.flatnonzero(~tested)))
+        scores[tested] = unseen_scores(model, corpus.take(np.flatnonzero(tested)), labels)
+    return scores

@@ -1,0 +1,113 @@
+"""Linear classifiers of whole recordings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from voxgraph import Array, Corpus, Measures
+from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
+from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
+from voxgraph_nodes.recording_classifiers.labels import classes_of
+from voxgraph_nodes.recording_classifiers.linear import Loss, balanced_weights, fit_linear, mean_square_length
+from voxgraph_nodes.recording_classifiers.metrics import softmax
+from voxgraph_nodes.recording_classifiers.models import Classifier
+from voxgraph_nodes.recording_classifiers.moments import present_moments
+
+HIGHEST_COST = 1e6
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Hyperplanes(Classifier):
+    """A weighted sum of the features for each class.
+
+    Args:
+        coefficients: Features by classes.
+        patterns: Likewise: the covariance of each standardised feature with each score, in training.
+    """
+
+    names: tuple[str, ...]
+    coefficients: Array
+    biases: Array
+    patterns: Array
+    loss: Loss
+    cost: float
+
+    def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
+        matrix = _complete(corpus)
+        check_same_features(self.names, matrix.names)
+        scores = matrix.data @ self.coefficients + self.biases
+        if self.loss == "logistic":
+            scores = softmax(-np.logaddexp(0, -scores))
+        return matrix.rows.holding(scores)
+
+    def weights(self) -> Mapping[str, Array]:
+        return dict(zip(self.names, self.patterns))
+
+    def card(self) -> dict[str, str]:
+        kind = {"hinge": "linear SVM", "logistic": "logistic regression", "squares": "ridge"}[self.loss]
+        return {**super().card(), "classifier": f"{kind} on {len(self.names):,} features, cost {self.cost:g}"}
+
+
+def svm(examples: Corpus[Measures], *, cost: float = 1, balanced: bool = True) -> Hyperplanes:
+    """Learn a linear support vector machine, each class against the rest, with the squared hinge loss.
+
+    Args:
+        cost: Higher fits the training recordings more closely. It is the usual C times the mean squared
+            length of a row, so one value suits ten features or ten thousand.
+        balanced: Weight the recordings so that every class counts the same.
+    """
+    return _fit(examples, "hinge", cost, balanced)
+
+
+def logistic(examples: Corpus[Measures], *, cost: float = 10, balanced: bool = True) -> Hyperplanes:
+    """Learn logistic regression, each class against the rest. Its scores add up to 1.
+
+    Args:
+        cost: Higher fits the training recordings more closely, on the same scale as for `svm`.
+        balanced: Weight the recordings so that every class counts the same.
+    """
+    return _fit(examples, "logistic", cost, balanced)
+
+
+def ridge(examples: Corpus[Measures], *, cost: float = 1, balanced: bool = True) -> Hyperplanes:
+    """Learn a least-squares SVM, which pulls every score towards 1 or -1. It suits `calibrate` best.
+
+    Args:
+        cost: Higher fits the training recordings more closely, on the same scale as for `svm`.
+        balanced: Weight the recordings so that every class counts the same.
+    """
+    return _fit(examples, "squares", cost, balanced)
+
+
+def _fit(examples: Corpus[Measures], loss: Loss, cost: float, balanced: bool) -> Hyperplanes:
+    if not 0 < cost <= HIGHEST_COST:
+        raise ValueError(f"cost is above 0 and at most {HIGHEST_COST:,.0f}, not {cost:g}")
+    matrix = _complete(examples)
+    labels, classes = classes_of(matrix.rows)
+    weights = balanced_weights(classes) if balanced else None
+    relative = cost / mean_square_length(matrix.data)
+    coefficients, biases = fit_linear(matrix.data, classes, weights, cost=relative, loss=loss)
+    scores, spread = matrix.data @ coefficients.astype(np.float32), present_moments(matrix.data)[1]
+    covariances = ((scores - scores.mean(axis=0)).T @ matrix.data).T / len(scores)
+    return Hyperplanes(
+        labels=labels,
+        names=matrix.names,
+        coefficients=coefficients.astype(np.float32),
+        biases=biases,
+        patterns=covariances / np.where(spread > 0, spread, np.inf)[:, None],
+        loss=loss,
+        cost=cost,
+    )
+
+
+def _complete(corpus: Corpus[Measures]) -> FeatureMatrix:
+    matrix = FeatureMatrix.of(corpus)
+    if not np.isfinite(matrix.data).all():
+        row, column = np.argwhere(~np.isfinite(matrix.data))[0]
+        raise ValueError(
+            f"'{matrix.rows.ids[row]}' has no value for '{matrix.names[column]}'. "
+            "Put `standardise` among the steps before this one: it handles missing measures"
+        )
+    return matrix

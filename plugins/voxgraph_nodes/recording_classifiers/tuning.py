@@ -1,0 +1,35 @@
+"""Choosing among learners without looking at the test speakers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from voxgraph import Corpus, flag
+from voxgraph_nodes.recording_classifiers.folds import held_out_scores, speaker_folds
+from voxgraph_nodes.recording_classifiers.labels import classes_of, lone_class
+from voxgraph_nodes.recording_classifiers.metrics import confusion_counts, uar
+from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
+
+
+def tune(examples: Corpus[Any], *, learners: Sequence[Learner], folds: int = 5) -> Classifier:
+    """Try each learner on folds of the training speakers, and train the one with the best UAR on them all.
+
+    Args:
+        learners: Such as one `svm` for each cost. The first wins a tie.
+        folds: How many parts the training speakers are divided into.
+    """
+    if not learners:
+        raise ValueError("there is nothing to choose among. Give a list: learners: [svm, logistic]")
+    tested = speaker_folds(examples, folds)
+    if lone := lone_class(examples):
+        flag(f"{lone}, so the model may have learnt that person, and could not be tuned")
+        return learners[0](examples)
+    labels, classes = classes_of(examples)
+
+    def merit(learner: Learner) -> float:
+        scores = held_out_scores(learner, examples, tested)
+        scored = np.isfinite(scores).all(axis=1)
+        return uar(confusion_counts(classes[scored], scores[scored].argmax(axis=1), len(labels)))
+
+    return max(learners, key=merit)(examples)

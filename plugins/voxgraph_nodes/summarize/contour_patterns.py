@@ -1,0 +1,62 @@
+"""What statistics of single contours miss: how contours move together, and their course in time.
+
+A missing frame counts as the contour's mean, and a contour that never varies has missing measures.
+"""
+
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+
+from voxgraph import Array, Frames, Measures
+from voxgraph_nodes.recording_classifiers.moments import present_moments
+
+RIDGE = 0.05  # keeps the logarithm of a near-singular matrix finite
+MOST_COLUMNS = 500
+MOST_TERMS = 100
+
+
+def correlations(frames: Frames) -> Measures:
+    """The group `together`: how each pair of columns moves together, once the others are allowed for.
+
+    These are the terms of the correlation matrix's logarithm, which suit a linear classifier.
+    """
+    if len(frames.columns) > MOST_COLUMNS:
+        raise ValueError(f"{len(frames.columns)} columns make too many pairs. Keep at most {MOST_COLUMNS}")
+    centred, spread = _centred(frames)
+    standard = np.nan_to_num(centred / spread)
+    matrix = (standard.T @ standard).astype(np.float64) / max(len(frames), 1)
+    strengths, axes = np.linalg.eigh(matrix)
+    logarithm = axes * np.log(strengths + RIDGE) @ axes.T
+    logarithm[np.isnan(np.outer(spread, spread))] = np.nan
+    return Measures(_pairs(frames.columns), logarithm[np.triu_indices(len(matrix), 1)].astype(np.float32))
+
+
+def time_course(frames: Frames, *, terms: int = 4) -> Measures:
+    """The group `course`: each column's broad shape from start to end, as the weights of cosines.
+
+    Args:
+        terms: The first is positive for a fall, the second for a dip in the middle, and so on.
+    """
+    if not 1 <= terms <= MOST_TERMS:
+        raise ValueError(f"terms is from 1 to {MOST_TERMS}, not {terms}")
+    centred, spread = _centred(frames)
+    count, orders = max(len(frames), 1), range(1, terms + 1)
+    cosines = np.cos(np.pi / count * np.outer(np.arange(len(frames)) + 0.5, orders), dtype=np.float32)
+    weights = 2 / count * centred.T @ cosines
+    weights[np.isnan(spread)] = np.nan
+    return Measures(
+        tuple(f"course.{name}.cos{n}" for name in frames.columns for n in orders), weights.ravel()
+    )
+
+
+def _centred(frames: Frames) -> tuple[Array, Array]:
+    """The data less each column's mean, and each column's standard deviation, NaN if it has none."""
+    mean, spread = present_moments(frames.data)
+    centred = np.where(np.isfinite(frames.data), frames.data - mean, 0)
+    return centred, np.where(spread > 1e-6 * np.abs(mean), spread, np.nan)
+
+
+@lru_cache(8)
+def _pairs(columns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"together.{one}+{other}" for one, other in combinations(columns, 2))

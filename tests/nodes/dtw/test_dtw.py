@@ -1,0 +1,210 @@
+import tracemalloc
+from dataclasses import replace
+
+import librosa
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+
+from voxgraph import Audio, Clock, Frames, ms
+from voxgraph.testing import check_node
+from voxgraph_nodes.dtw.coarse import coarse_to_fine, in_pieces
+from voxgraph_nodes.dtw.corridor import Corridor
+from voxgraph_nodes.dtw.exact import exact_path, exact_paths
+from voxgraph_nodes.dtw.matching import best_path, best_paths, dtw
+from voxgraph_nodes.signal.cepstra import mfcc
+from voxgraph_nodes.signal.framing import framing
+
+lengths = st.integers(1, 6) | st.integers(1, 400)
+
+
+def random_pair(n, m, kind=np.float32):
+    return np.split(np.random.default_rng([n, m]).standard_normal((n + m, 5), kind), [n])
+
+
+def frames(data):
+    data = np.reshape(data, (len(data), -1))
+    return Frames(data, Clock(16000, 160, 160, len(data) / 100), tuple("abcde"[: data.shape[1]]))
+
+
+def least_cost(distances):
+    """By the textbook's double loop."""
+    above = [0] + [np.inf] * distances.shape[1]
+    for row in distances.tolist():
+        totals = [np.inf]
+        for j, distance in enumerate(row):
+            totals.append(distance + min(above[j], above[j + 1], totals[j]))
+        above = totals
+    return above[-1]
+
+
+def cost_of(path, a, b):
+    """Of a path that must join the corners by single steps."""
+    assert path[[0, -1]].tolist() == [[0, 0], [len(a) - 1, len(b) - 1]]
+    assert set(map(tuple, np.diff(path, axis=0).tolist())) <= {(0, 1), (1, 0), (1, 1)}
+    return np.linalg.norm(a[path[:, 0]].astype(float) - b[path[:, 1]], axis=1).sum()
+
+
+def peak_bytes(function):
+    tracemalloc.start()
+    function()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+@pytest.mark.parametrize("options", [{}, {"band": ms(50)}, {"exact": True}])
+def test_dtw_keeps_the_rules(options):
+    check_node(dtw, *map(frames, random_pair(30, 40)), **options)
+
+
+def test_a_worked_example():
+    warp = dtw(frames([1, 2, 3, 7]), frames([1, 1, 2, 8]))
+    assert warp.path.tolist() == [[0, 0], [0, 1], [1, 2], [2, 2], [3, 3]]
+    assert warp.costs.tolist() == [0, 0, 0, 1, 1]
+    assert warp.cost == 2
+
+
+def as_if_large(a, b):
+    return exact_path(a, b, Corridor.whole(len(a), len(b)))
+
+
+@given(lengths, lengths)
+def test_the_path_is_the_cheapest(n, m):
+    a, b = random_pair(n, m)
+    costs = [cost_of(search(a, b), a, b) for search in (best_path, as_if_large)]
+    assert costs == pytest.approx([least_cost(cdist(a, b))] * 2, rel=1e-6)
+
+
+def test_searches_side_by_side_may_end_in_different_slabs():
+    pairs = [random_pair(n, m) for n, m in [(300, 340), (1, 2), (128, 129), (40, 400), (129, 129)]]
+    paths = exact_paths([(a, b, Corridor.whole(len(a), len(b))) for a, b in pairs])
+    for (a, b), path in zip(pairs, paths, strict=True):
+        assert cost_of(path, a, b) == pytest.approx(least_cost(cdist(a, b)), rel=1e-6)
+
+
+@pytest.mark.parametrize("length", [127, 128, 129, 130, 256, 257, 258])
+@pytest.mark.parametrize("extra", [0, 1])
+def test_the_halves_meet_at_the_edges_of_slabs(length, extra):
+    a, b = random_pair(length, length + extra)
+    assert cost_of(as_if_large(a, b), a, b) == pytest.approx(least_cost(cdist(a, b)), rel=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(300, 200), (900, 1300)])
+def test_the_path_is_librosas(shape):
+    a, b = random_pair(*shape, np.float64)
+    assert np.array_equal(best_path(a, b), librosa.sequence.dtw(a.T, b.T)[1][::-1])
+
+
+def test_a_large_offset_costs_no_accuracy():
+    a, b = (side + 10_000 for side in random_pair(200, 250))
+    assert cost_of(best_path(a, b), a, b) == pytest.approx(least_cost(cdist(a, b)), rel=1e-6)
+
+
+@given(lengths, lengths, st.integers(3, 150))
+def test_a_banded_path_is_the_cheapest_in_its_band(n, m, radius):
+    a, b = random_pair(n, m)
+    i, j = np.indices((n, m))
+    outside = np.abs(j * (n - 1) - i * (m - 1)) > max(radius * (min(n, m) - 1), (n + m - 1) // 2)
+    path = best_path(a, b, radius=radius)
+    assert not outside[*path.T].any()
+    assert cost_of(path, a, b) == pytest.approx(least_cost(np.where(outside, np.inf, cdist(a, b))), rel=1e-6)
+
+
+@given(lengths, lengths)
+def test_the_thinnest_band_still_joins_the_corners(n, m):
+    a, b = random_pair(n, m)
+    assert np.isfinite(cost_of(best_path(a, b, radius=0), a, b))
+
+
+def test_the_band_is_a_duration():
+    ramp = np.arange(300.0)
+    warp = dtw(frames(ramp), frames(ramp - 50), band=ms(200))
+    assert np.ptp(warp.times, axis=1).max() == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize("silent", [slice(0), slice(100, 400), slice(None)])
+def test_a_sequence_matches_itself_frame_for_frame_even_through_silence(silent):
+    a, _ = random_pair(500, 1)
+    a[silent] = 0
+    for path in (best_path(a, a), as_if_large(a, a), best_paths([(a, a)] * 8)[0]):
+        assert np.array_equal(path[:, 0], path[:, 1])
+
+
+@given(st.lists(st.tuples(st.integers(1, 40), st.integers(1, 40)), max_size=20))
+def test_pairs_done_together_each_get_their_cheapest_path(shapes):
+    pairs = [random_pair(n, m) for n, m in shapes]
+    for (a, b), path in zip(pairs, best_paths(pairs), strict=True):
+        assert cost_of(path, a, b) == pytest.approx(least_cost(cdist(a, b)), rel=1e-6)
+
+
+def test_ties_are_broken_alike_alone_and_together():
+    pairs = [[np.sign(side[:, :1]) for side in random_pair(n, 70 - n)] for n in range(1, 70)]
+    assert all(np.array_equal(path, best_path(a, b)) for (a, b), path in zip(pairs, best_paths(pairs)))
+
+
+def test_pairs_of_very_different_sizes_keep_their_order():
+    shapes = [(1500, 1200), (5, 900), (900, 5), *((300 - n, 300) for n in range(20)), (1, 1)]
+    pairs = [random_pair(n, m, np.float64) for n, m in shapes]
+    assert all(np.array_equal(path, best_path(a, b)) for (a, b), path in zip(pairs, best_paths(pairs)))
+
+
+@given(lengths, lengths)
+def test_coarse_to_fine_joins_the_corners_of_any_grid(n, m):
+    a, b = random_pair(n, m)
+    assert cost_of(coarse_to_fine(a, b, exact_cells=4), a, b) <= 1.1 * least_cost(cdist(a, b))
+
+
+def test_coarse_to_fine_recovers_a_warp_far_from_the_diagonal():
+    rng = np.random.default_rng(0)
+    a = np.cumsum(rng.standard_normal((10_000, 5)), axis=0)
+    source = np.repeat(np.arange(len(a)), np.r_[np.ones(5000, int), rng.integers(1, 4, 5000)])
+    assert np.array_equal(dtw(frames(a), frames(a[source])).swapped.matches, source)
+
+
+@pytest.mark.parametrize("shape", [(12_000, 15_000), (25_000, 9_000)])
+def test_cutting_a_corridor_into_pieces_leaves_no_mark_on_the_path(shape):
+    a, b = random_pair(*shape, np.float64)
+    guide = np.linspace((0, 0), np.subtract(shape, 1), 2000).round().astype(int)
+    corridor = Corridor.around(guide, 10)
+    path, uncut = in_pieces(a, b, corridor, guide), exact_path(a, b, corridor)
+    assert cost_of(path, a, b) == pytest.approx(cost_of(uncut, a, b), rel=1e-9)
+
+
+def test_coarse_to_fine_is_as_good_as_exact_between_two_readers(data):
+    takes = [sorted((data / "arctic" / name).glob("*.flac"))[:20] for name in ("slt", "bdl")]
+    sounds = [Audio(np.concatenate([soundfile.read(path)[0] for path in paths]), 16000) for paths in takes]
+    a, b = (mfcc(framing(sound)).data for sound in sounds)
+    assert cost_of(coarse_to_fine(a, b, exact_cells=20_000), a, b) < 1.001 * cost_of(best_path(a, b), a, b)
+
+
+@pytest.mark.parametrize("options", [{}, {"radius": 100}])
+def test_memory_is_linear_in_a_band_and_by_default(options):
+    a, b = random_pair(40_000, 40_000)
+    assert peak_bytes(lambda: best_path(a, b, **options)) < 500 * len(a)
+
+
+def test_an_exact_search_of_two_hours_is_refused_at_once():
+    with pytest.raises(ValueError, match="limit is 4,000,000,000"):
+        best_path(*random_pair(360_000, 360_000), exact=True)
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, 1e30])
+def test_a_missing_or_huge_value_is_refused_with_its_frame(bad):
+    a, b = random_pair(10, 10)
+    b[7, 2] = bad
+    with pytest.raises(ValueError, match="frame 7 of the second sequence"):
+        dtw(frames(a), frames(b))
+    with pytest.raises(ValueError, match="frame 7 of the second sequence"):
+        best_paths([(a, b)] * 8)
+
+
+def test_different_features_or_no_frames_are_refused():
+    a = frames(np.zeros((5, 2)))
+    with pytest.raises(ValueError, match="same features"):
+        dtw(a, replace(a, columns=("b", "a")))
+    with pytest.raises(ValueError, match="first sequence is empty"):
+        dtw(a.take(slice(0)), a)

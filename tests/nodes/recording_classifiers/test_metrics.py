@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn import metrics
+
+from voxgraph_nodes.recording_classifiers.metrics import (
+    confusion_counts,
+    confusion_table,
+    recalls,
+    uar,
+    uar_interval,
+)
+
+
+def guesses(count, classes, seed=0):
+    random = np.random.default_rng(seed)
+    truth = random.integers(classes, size=count)
+    return truth, np.where(random.random(count) < 0.6, truth, random.integers(classes, size=count))
+
+
+def test_confusion_recall_and_uar_match_scikit_learn():
+    truth, predicted = guesses(200, 4)
+    counts = confusion_counts(truth, predicted, 4)
+    np.testing.assert_array_equal(counts, metrics.confusion_matrix(truth, predicted))
+    np.testing.assert_allclose(recalls(counts), metrics.recall_score(truth, predicted, average=None))
+    assert uar(counts) == pytest.approx(metrics.balanced_accuracy_score(truth, predicted))
+
+
+def test_a_class_that_never_occurs_has_no_recall():
+    counts = np.array([[3, 1, 0], [0, 0, 0], [0, 1, 1]])
+    assert np.isnan(recalls(counts)[1]) and uar(counts) == 0.625
+
+
+def test_a_class_named_true_keeps_its_column():
+    assert list(confusion_table(np.eye(2), ["false", "true"]).columns) == ["true_", "false", "true"]
+
+
+def test_the_interval_matches_scipys_bootstrap_and_counts_speakers_not_recordings():
+    truth, predicted = guesses(150, 2)
+
+    def statistic(true, guessed, axis):
+        return sum(((true == n) & (guessed == n)).sum(axis) / (true == n).sum(axis) for n in (0, 1)) / 2
+
+    peer = stats.bootstrap((truth, predicted), statistic, paired=True, method="percentile", random_state=0)
+    found = uar_interval(truth, predicted, np.arange(150))
+    assert found == pytest.approx(tuple(peer.confidence_interval), abs=0.01)
+    repeated = uar_interval(truth.repeat(20), predicted.repeat(20), np.arange(150).repeat(20))
+    assert repeated == pytest.approx(found, abs=0.005)
+    assert np.isnan(uar_interval(truth, predicted, np.zeros(150, int))).all()

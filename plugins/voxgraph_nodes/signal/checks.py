@@ -6,6 +6,12 @@ from voxgraph import Audio
 
 
 def check_samples(audio: Audio, needed: int) -> None:
+    """Refuse a recording of fewer than `needed` samples, or with one that is NaN or absurdly large.
+
+    >>> check_samples(Audio(np.zeros(100), 16000), needed=400)
+    Traceback (most recent call last):
+    ValueError: the recording is too short: it has 100 samples, and one window needs 400 (25 ms at 16000 Hz)
+    """
     if len(audio.samples) < needed:
         raise ValueError(
             f"the recording is too short: it has {len(audio.samples)} samples, and one window needs "
@@ -22,7 +28,7 @@ def check_samples(audio: Audio, needed: int) -> None:
 
 
 def check_source(audio: Audio, duration: float, what: str) -> None:
-    """Resampling may have changed the length a little."""
+    """Refuse an analysis of a recording of another length. Resampling may change the length a little."""
     if abs(duration - audio.duration) > 0.005:
         raise ValueError(
             f"{what} came from a recording of {duration:g} s, but this one has {audio.duration:g} s"

@@ -1,10 +1,11 @@
 """Velocity and acceleration, by HTK's regression."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Frames
+from voxgraph import Array, Frames, Range
 
 
 def slopes(data: Array, reach: int = 2) -> Array:
@@ -18,17 +19,20 @@ def slopes(data: Array, reach: int = 2) -> Array:
     return total
 
 
-def deltas(frames: Frames, *, order: int = 2, reach: int = 2) -> Frames:
+def deltas(
+    frames: Frames, *, order: Annotated[int, Range(0, 3)] = 2, reach: Annotated[int, Range(1, 100)] = 2
+) -> Frames:
     """Append each column's rate of change: `c1` gains `d_c1`, and then `dd_c1`.
 
     Args:
         order: 1 for velocity, 2 for acceleration too, up to 3. With 0 nothing is added.
-        reach: How many frames to either side each slope is fitted over, from 1 to 100.
+        reach: How many frames to either side each slope is fitted over.
+
+    >>> from voxgraph import Clock
+    >>> ramp = Frames(np.arange(5.0)[:, None], Clock(100, 1, 1, 0.05), ("x",))
+    >>> deltas(ramp, order=1, reach=1).column("d_x")
+    array([0.5, 1. , 1. , 1. , 0.5])
     """
-    if not 0 <= order <= 3:
-        raise ValueError(f"order is from 0 to 3, not {order}")
-    if not 1 <= reach <= 100:
-        raise ValueError(f"reach is from 1 to 100 frames, not {reach}")
     if frames.index is not None and np.any(np.diff(frames.index) != 1):
         raise ValueError("these frames have gaps between them. Take deltas first, and select frames after")
     parts, columns = [frames.data], list(frames.columns)

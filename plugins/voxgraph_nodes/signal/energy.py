@@ -25,6 +25,11 @@ def energy(windows: Windows, *, unit: Literal["sum", "db"] = "sum") -> Frames:
 
     Args:
         unit: `sum` is the sum of squares. `db` is the mean square in decibels re full scale, -120 at least.
+
+    >>> from voxgraph.testing import tone
+    >>> from voxgraph_nodes.signal.framing import framing
+    >>> round(float(energy(framing(tone(1000, level=1)), unit="db").data.mean()))
+    -3
     """
     sums = sums_of_squares(windows)[:, None]
     if unit == "sum":

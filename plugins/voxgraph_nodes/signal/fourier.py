@@ -1,6 +1,7 @@
 """Fourier transforms of rows, in the forms that numpy computes fastest."""
 
 from functools import cache
+from math import ceil
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from voxgraph import Array
 @cache
 def quick_size(at_least: int) -> int:
     """The first length from there on that is a power of two times a few threes and fives."""
-    return min(odd << (-(-at_least // odd) - 1).bit_length() for odd in (1, 3, 5, 9, 15, 25, 27))
+    return min(odd << (ceil(at_least / odd) - 1).bit_length() for odd in (1, 3, 5, 9, 15, 25, 27))
 
 
 def padded(rows: Array, size: int) -> Array:
@@ -21,10 +22,10 @@ def padded(rows: Array, size: int) -> Array:
 
 
 def transform(rows: Array) -> Array:
-    """Scaled by one over the length, the only form that numpy computes in single precision."""
+    """Each row's spectrum, divided by its length: the only form that numpy computes in single precision."""
     return np.fft.rfft(rows, norm="forward")
 
 
 def inverse(spectra: Array, size: int) -> Array:
-    """Real spectra are made complex first, or numpy would work in double precision."""
+    """Rows of `size` samples. Real spectra are made complex first, or numpy would use double precision."""
     return np.fft.irfft(spectra.astype(np.complex64, copy=False), size)

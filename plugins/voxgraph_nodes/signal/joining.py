@@ -13,6 +13,11 @@ def join(parts: Sequence[Frames]) -> Frames:
 
     A part on another clock gives its nearest frame. Where it has none that close, as beyond its ends or
     among frames that were selected away, its values are missing.
+
+    >>> from voxgraph import stage
+    >>> from voxgraph.testing import vowel
+    >>> join([stage("intensity")(vowel()), stage("harmonicity")(vowel())]).columns
+    ('intensity_db', 'hnr_db')
     """
     if not parts:
         raise ValueError("there is nothing to join. Give a list of steps: parts: [$a, $b]")

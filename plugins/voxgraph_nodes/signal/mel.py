@@ -1,26 +1,36 @@
 """Triangular bands, evenly spaced on the mel scale."""
 
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Frames, read_only
+from voxgraph import Array, Frames, Range, read_only
 from voxgraph_nodes.signal.framing import Windows
 from voxgraph_nodes.signal.presets import MelScale, Preset
 from voxgraph_nodes.signal.spectra import fft_size, magnitude_spectra, power_spectra
 
-MOST_BANDS = 512
-GROUP = 16  # bands to a matrix product
-SLANEY_STEP = np.log(6.4) / 27  # his scale is linear up to 1 kHz, which is 15 mel, and then logarithmic
+MAX_BANDS = 512
+BANDS_PER_PRODUCT = 16
+SLANEY_STEP = np.log(6.4) / 27  # Slaney's scale is linear up to 1 kHz (15 mel), then logarithmic.
+
+BandCount = Annotated[int, Range(1, MAX_BANDS)]
+BandEdgeHz = Annotated[float, Range(0)]
 
 
 def to_mel(hz: Array, scale: MelScale = "htk") -> Array:
+    """Frequencies on the mel scale.
+
+    >>> to_mel(np.array([0, 1000])).round()
+    array([   0., 1000.])
+    """
     if scale == "slaney":
         return np.asarray(np.minimum(hz, 1000) * 0.015 + np.log(np.maximum(hz, 1000) / 1000) / SLANEY_STEP)
     return np.asarray(1127 * np.log1p(hz / 700))
 
 
 def to_hz(mel: Array, scale: MelScale = "htk") -> Array:
+    """The inverse of `to_mel`."""
     if scale == "slaney":
         return np.asarray(np.minimum(mel, 15) / 0.015 * np.exp(np.maximum(mel - 15, 0) * SLANEY_STEP))
     return np.asarray(700 * np.expm1(mel / 1127))
@@ -43,20 +53,20 @@ def mel_matrix(
     weights = np.maximum(0, np.minimum(rising, falling))
     if scale == "slaney":
         weights *= 2 / (right - left)
-    if scale == "htk":  # it leaves out the bins nearest the two limits
+    if scale == "htk":  # HTK leaves out the bins nearest the two limits
         weights[(hz <= low_hz + rate / size / 2) | (hz > high_hz - rate / size / 2)] = 0
     return read_only(weights, np.float32)
 
 
 @lru_cache(maxsize=16)
-def filled_parts(
+def nonzero_blocks(
     rate: int, size: int, bands: int, low_hz: float, high_hz: float, preset: Preset
 ) -> list[tuple[slice, slice, Array]]:
     """The mel matrix in the preset's units, without most of its zeros: bins, bands and their weights."""
     gain = preset.full_scale ** (1 if preset.magnitudes else 2)
     weights, parts = mel_matrix(rate, size, bands, low_hz, high_hz, preset.scale), []
-    for first in range(0, bands, GROUP):
-        group = slice(first, first + GROUP)
+    for first in range(0, bands, BANDS_PER_PRODUCT):
+        group = slice(first, first + BANDS_PER_PRODUCT)
         used = np.flatnonzero(weights[:, group].any(axis=1))
         bins = slice(used.min(initial=len(weights)), used.max(initial=0) + 1)
         parts.append((bins, group, weights[bins, group] * gain))
@@ -65,31 +75,34 @@ def filled_parts(
 
 def log_bands(windows: Windows, bands: int | None, low_hz: float | None, high_hz: float | None) -> Array:
     """Windows by bands, in the preset's units."""
-    usual, rate, size = windows.conventions, windows.clock.rate, fft_size(windows.clock.width)
-    bands = usual.bands if bands is None else bands
-    low_hz = usual.low_hz if low_hz is None else low_hz
+    preset, rate, size = windows.conventions, windows.clock.rate, fft_size(windows.clock.width)
+    bands = preset.bands if bands is None else bands
+    low_hz = preset.low_hz if low_hz is None else low_hz
     high_hz = rate / 2 if high_hz is None else high_hz
-    most = min(size // 2, MOST_BANDS)
-    if not 1 <= bands <= most:
-        raise ValueError(f"bands is from 1 to {most} with a window this wide, not {bands}")
-    if not 0 <= low_hz < high_hz <= rate / 2:
+    if bands > size // 2:
+        raise ValueError(f"bands is at most {size // 2} with a window this wide, not {bands}")
+    if not low_hz < high_hz <= rate / 2:
         raise ValueError(
             f"low_hz and high_hz must rise within 0 to {rate / 2:g} Hz, half the sample rate, "
             f"not run from {low_hz:g} to {high_hz:g}"
         )
-    sums, parts = windows.matrix(bands), filled_parts(rate, size, bands, low_hz, high_hz, usual)
-    for rows, block in magnitude_spectra(windows) if usual.magnitudes else power_spectra(windows):
+    sums, parts = windows.matrix(bands), nonzero_blocks(rate, size, bands, low_hz, high_hz, preset)
+    for rows, block in magnitude_spectra(windows) if preset.magnitudes else power_spectra(windows):
         for bins, group, weights in parts:
             np.matmul(block[:, bins], weights, out=sums[rows, group])
-    logs: Array = np.log(np.maximum(sums, usual.floor, out=sums), out=sums)
-    if usual.range_db is not None:
+    logs: Array = np.log(np.maximum(sums, preset.floor, out=sums), out=sums)
+    if preset.range_db is not None:
         logs *= np.float32(10 / np.log(10))
-        np.maximum(logs, logs.max() - usual.range_db, out=logs)
+        np.maximum(logs, logs.max() - preset.range_db, out=logs)
     return logs
 
 
 def filterbank(
-    windows: Windows, *, bands: int | None = None, low_hz: float | None = None, high_hz: float | None = None
+    windows: Windows,
+    *,
+    bands: BandCount | None = None,
+    low_hz: BandEdgeHz | None = None,
+    high_hz: BandEdgeHz | None = None,
 ) -> Frames:
     """The log of what each window holds in each mel band.
 
@@ -97,6 +110,11 @@ def filterbank(
         bands: How many. The preset's number is 26 (htk), 23 (kaldi) or 128 (librosa).
         low_hz: The foot of the lowest band. The preset's is 0, or Kaldi's 20.
         high_hz: The top of the highest band, if not half the sample rate.
+
+    >>> from voxgraph.testing import vowel
+    >>> from voxgraph_nodes.signal.framing import framing
+    >>> filterbank(framing(vowel()), bands=40).data.shape
+    (98, 40)
     """
     logs = log_bands(windows, bands, low_hz, high_hz)
     return windows.frames(logs, *(f"mel{band + 1}" for band in range(logs.shape[1])))

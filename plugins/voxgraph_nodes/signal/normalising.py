@@ -12,6 +12,10 @@ def normalise(frames: Frames, *, variance: bool = True) -> Frames:
 
     Args:
         variance: Give it a variance of 1 as well. A constant column becomes all zeros.
+
+    >>> from voxgraph import Clock
+    >>> normalise(Frames(np.array([[10.0], [np.nan], [30.0]]), Clock(100, 1, 1, 0.03), ("x",))).column("x")
+    array([-1., nan,  1.])
     """
     data = frames.data.astype(np.result_type(frames.data, np.float32))
     missing = np.isnan(data)

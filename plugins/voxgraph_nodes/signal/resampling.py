@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 from math import ceil, gcd
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, read_only
+from voxgraph import Array, Audio, Range, read_only
 from voxgraph_nodes.signal.spans import BLOCK_SAMPLES, excerpt, overlapping
 
 RATES_HZ = (100, 768_000)
@@ -15,15 +16,19 @@ KAISER_BETA = 12.82
 REACH = 96  # to either side, in samples at the lower rate
 LONGEST_BLOCK = 6400  # in samples at the lower rate
 # Even lengths that transform fast. Powers of two do not: their rows collide in the cache.
-SMOOTH = sorted(odd << twos for odd in (5, 9, 15, 25) for twos in range(1, 11))
-MOST_SAMPLES = 1 << 31  # 8 GB
+FAST_LENGTHS = sorted(odd << twos for odd in (5, 9, 15, 25) for twos in range(1, 11))
+MAX_SAMPLES = 1 << 31  # 8 GB
 
 
-def resample(audio: Audio, *, rate: int | None = 16000) -> Audio:
+def resample(audio: Audio, *, rate: Annotated[int, Range(*RATES_HZ)] | None = 16000) -> Audio:
     """The same sound at another sample rate, with no delay and no aliasing.
 
     Args:
         rate: In Hz. With `null`, the recording keeps its own.
+
+    >>> from voxgraph.testing import tone
+    >>> len(resample(tone(seconds=1, rate=44100), rate=16000).samples)
+    16000
     """
     if rate is None or rate == audio.rate:
         return audio
@@ -31,14 +36,14 @@ def resample(audio: Audio, *, rate: int | None = 16000) -> Audio:
 
 
 def ratio(audio: Audio, rate: int) -> tuple[int, int]:
-    """So many samples at the new rate for so many of the recording's, in lowest terms."""
+    """The new rate over the recording's, as a fraction in lowest terms."""
     if rate == audio.rate:
         return 1, 1
     for hz in (rate, audio.rate):
         if not RATES_HZ[0] <= hz <= RATES_HZ[1]:
             raise ValueError(f"resampling works between {RATES_HZ[0]} and {RATES_HZ[1]:,} Hz, not at {hz} Hz")
-    if audio.duration * rate > MOST_SAMPLES:
-        raise ValueError(f"that makes over {MOST_SAMPLES:,} samples. Use a lower rate or split the recording")
+    if audio.duration * rate > MAX_SAMPLES:
+        raise ValueError(f"that makes over {MAX_SAMPLES:,} samples. Use a lower rate or split the recording")
     shared = gcd(rate, audio.rate)
     return rate // shared, audio.rate // shared
 
@@ -54,7 +59,7 @@ def resampled_excerpt(samples: Array, up: int, down: int, start: int, stop: int)
 
 
 def resampled(samples: Array, up: int, down: int) -> Array:
-    """`up` samples for every `down`. That is a period: blocks start where the two grids meet."""
+    """Make `up` samples of every `down`. Lengths are counted in such periods, so blocks fit both grids."""
     margin = ceil(REACH / min(up, down))
     periods = block_periods(ceil(len(samples) / down), margin, LONGEST_BLOCK // min(up, down))
     stride, length = periods - 2 * margin, ceil(len(samples) * up / down)
@@ -78,7 +83,7 @@ def resampled(samples: Array, up: int, down: int) -> Array:
 
 def block_periods(total: int, margin: int, most: int) -> int:
     """The length of block that wastes least on margins and on idle rows: numpy transforms four at once."""
-    lengths = [length for length in SMOOTH if 4 * margin <= length <= max(most, SMOOTH[0])]
+    lengths = [length for length in FAST_LENGTHS if 4 * margin <= length <= max(most, FAST_LENGTHS[0])]
     return min(lengths, key=lambda length: length * ceil(total / (4 * (length - 2 * margin))))
 
 

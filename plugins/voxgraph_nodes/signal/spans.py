@@ -47,13 +47,17 @@ def moving_sums(values: Array, length: int) -> Array:
 
 
 def runs(mask: Array) -> tuple[Array, Array]:
-    """Where each stretch of true values starts, and where it stops (exclusive)."""
+    """Where each stretch of true values starts, and where it stops (exclusive).
+
+    >>> runs(np.array([True, True, False, True]))
+    (array([0, 3]), array([2, 4]))
+    """
     fenced = np.concatenate([[False], mask, [False]])
     edges = np.flatnonzero(fenced[1:] != fenced[:-1])
     return edges[::2], edges[1::2]
 
 
 def merged(starts: Array, stops: Array, shortest_gap: float) -> tuple[Array, Array]:
-    """Stretches in order, with those that a shorter gap parts made one."""
+    """Stretches in order, with those that are less than `shortest_gap` apart joined into one."""
     closed = np.flatnonzero(starts[1:] - stops[:-1] < shortest_gap)
     return np.delete(starts, closed + 1), np.delete(stops, closed)

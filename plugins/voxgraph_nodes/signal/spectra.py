@@ -32,7 +32,11 @@ def padded_taper(taper: Taper, width: int, size: int) -> Array:
 
 
 def fft_size(width: int) -> int:
-    """The least power of two that holds a window."""
+    """The least power of two that holds a window.
+
+    >>> fft_size(400)
+    512
+    """
     return 1 << (width - 1).bit_length()
 
 
@@ -56,23 +60,36 @@ def magnitude_spectra(windows: Windows, size: int | None = None) -> Iterator[tup
 
 def shape_windows(windows: Windows, rows: slice, weights: Array, out: Array) -> None:
     """Remove each window's mean, pre-emphasise it and taper it. `weights` ends in zeros, which pad it."""
-    hop, left = windows.clock.hop, 1 - windows.emphasis
+    hop, kept = windows.clock.hop, 1 - windows.emphasis
     span = windows.span(rows, len(weights))
     raw = overlapping(span, len(weights), hop)
     out[:] = overlapping(emphasised(span, windows.emphasis), len(weights), hop) if windows.emphasis else raw
-    out[:, 0] = left * raw[:, 0]  # pre-emphasis does not look outside the window
+    out[:, 0] = kept * raw[:, 0]  # pre-emphasis does not look outside the window
     if windows.conventions.remove_dc:
-        out -= left * means(raw[:, : windows.clock.width])
+        out -= kept * means(raw[:, : windows.clock.width])
     out *= weights
 
 
 def power_spectra(windows: Windows, size: int | None = None) -> Iterator[tuple[slice, Array]]:
-    """`magnitude_spectra`, squared."""
+    """Each run of rows with its power spectra, windows by `size // 2 + 1` bins. The next run overwrites them.
+
+    >>> from voxgraph.testing import tone
+    >>> from voxgraph_nodes.signal.framing import framing
+    >>> [(rows, power.shape) for rows, power in power_spectra(framing(tone()))]
+    [(slice(0, 98, None), (98, 257))]
+    """
     return ((rows, np.square(block, out=block)) for rows, block in magnitude_spectra(windows, size))
 
 
 def spectrum(windows: Windows) -> Frames:
-    """The power spectrum of each window. Columns are named for their frequencies in Hz."""
+    """The power spectrum of each window. Columns are named for their frequencies in Hz.
+
+    >>> from voxgraph.testing import tone
+    >>> from voxgraph_nodes.signal.framing import framing
+    >>> power = spectrum(framing(tone(1000)))
+    >>> power.columns[power.data[0].argmax()]
+    '1000'
+    """
     size = fft_size(windows.clock.width)
     data = windows.matrix(size // 2 + 1)
     for rows, power in power_spectra(windows):

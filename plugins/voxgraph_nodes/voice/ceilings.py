@@ -8,14 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from voxgraph import Array, Corpus, Item, Table
+from voxgraph import Array, Corpus, Item, Table, internal
 from voxgraph_nodes.corpus.columns import column_names
 from voxgraph_nodes.voice.formants import usual_ceiling_hz
 from voxgraph_nodes.voice.vowels import VowelTokens
 
-ABOUT_THE_FILE = {"id", "speaker", "path", "text", "transcript", "tier", "text_tier", "channel", "phones"}
+# Columns of a manifest that are not copied into the table.
+FILE_COLUMNS = {"id", "speaker", "path", "text", "transcript", "tier", "text_tier", "channel", "phones"}
 
 
+@internal
 def vowel_table(tokens: Corpus[VowelTokens]) -> Table:
     """A row for each point of each vowel, with the manifest's columns and the speaker's formant ceiling.
 
@@ -26,10 +28,10 @@ def vowel_table(tokens: Corpus[VowelTokens]) -> Table:
         raise ValueError("there are no recordings to make a table of")
     speakers: dict[tuple[str, str], list[VowelTokens]] = {}
     for item in items:
-        speakers.setdefault(who(item), []).append(item.value)
-    best = {speaker: smoothest(recordings) for speaker, recordings in speakers.items()}
-    parts = [measured(item.value, best[who(item)]) for item in items]
-    extra = [name for name in column_names(items) if name not in {*ABOUT_THE_FILE, *parts[0]}]
+        speakers.setdefault(speaker_key(item), []).append(item.value)
+    best = {speaker: smoothest_ceiling(recordings) for speaker, recordings in speakers.items()}
+    parts = [columns_under(item.value, best[speaker_key(item)]) for item in items]
+    extra = [name for name in column_names(items) if name not in {*FILE_COLUMNS, *parts[0]}]
     cells = {"id": [item.id for item in items]}
     cells |= {name: [item.columns.get(name, "") for item in items] for name in ("speaker", *extra)}
     rows = [len(item.value.table) for item in items]
@@ -39,20 +41,21 @@ def vowel_table(tokens: Corpus[VowelTokens]) -> Table:
     )
 
 
-def who(item: Item) -> tuple[str, str]:
+def speaker_key(item: Item) -> tuple[str, str]:
     return ("speaker", item.columns["speaker"]) if item.columns.get("speaker") else ("id", item.id)
 
 
-def smoothest(recordings: Sequence[VowelTokens]) -> int:
-    """The place of a speaker's best ceiling. With few vowels, it leans to the usual one for the pitch."""
+def smoothest_ceiling(recordings: Sequence[VowelTokens]) -> int:
+    """The index of a speaker's best ceiling. With few vowels, it leans to the usual one for the pitch."""
     usual = usual_ceiling_hz(np.concatenate([recording.table["f0_hz"] for recording in recordings]))
     roughness = np.sum([recording.roughness for recording in recordings], axis=0)
     return int(np.argmin(roughness + np.abs(np.log(recordings[0].ceilings_hz / usual))))
 
 
-def measured(tokens: VowelTokens, place: int) -> dict[str, Array]:
+def columns_under(tokens: VowelTokens, ceiling: int) -> dict[str, Array]:
+    """A recording's columns of the table, with the formants found under the ceiling of that index."""
     return {
         **tokens.table.columns,
-        **{f"f{n + 1}_hz": hz for n, hz in enumerate(tokens.formants_hz[place].T)},
-        "ceiling_hz": np.full(len(tokens.table), tokens.ceilings_hz[place]),
+        **{f"f{n + 1}_hz": hz for n, hz in enumerate(tokens.formants_hz[ceiling].T)},
+        "ceiling_hz": np.full(len(tokens.table), tokens.ceilings_hz[ceiling]),
     }

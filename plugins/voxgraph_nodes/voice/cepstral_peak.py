@@ -1,47 +1,54 @@
 """Cepstral peak prominence, as in Praat's PowerCepstrogram."""
 
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Duration, Frames, ms
+from voxgraph import Array, Audio, Frames, Range, ms
 from voxgraph_nodes.signal.emphasis import emphasised
 from voxgraph_nodes.signal.fourier import inverse
 from voxgraph_nodes.signal.spans import by_blocks
-from voxgraph_nodes.voice.grid import centred_windows
+from voxgraph_nodes.voice.gaussian_spectra import band, emphasis, gaussian_power
+from voxgraph_nodes.voice.grid import Step, centred_windows
 from voxgraph_nodes.voice.levels import local_mean
 from voxgraph_nodes.voice.peaks import vertex
-from voxgraph_nodes.voice.pitch import check_pitch_range
-from voxgraph_nodes.voice.spectra import band, emphasis, gaussian_power
+from voxgraph_nodes.voice.pitch import PitchHz, check_pitch_range
 
-PERIODS = 6
+# The settings are those of Praat's PowerCepstrogram and Get CPPS.
+PERIODS = 6  # of the lowest pitch, in a window
 BAND_HZ = 5000
 SMOOTHING_SECONDS = 0.001
 TREND_FROM_SECONDS = 0.001
-TINY = np.float32(1e-35)
+TINY = np.float32(1e-35)  # keeps the logarithm of zero finite
 
 
 def cepstral_peak(
-    audio: Audio, *, step: Duration = ms(20), floor_hz: float = 60, ceiling_hz: float = 330
+    audio: Audio,
+    *,
+    step: Step = ms(20),
+    floor_hz: PitchHz = 60,
+    ceiling_hz: Annotated[float, Range(10, 800)] = 330,
 ) -> Frames:
     """How far the cepstrum's peak stands above its trend, `cpp_db`. It is missing in digital silence.
 
     Args:
         step: Between frames.
         floor_hz: The lowest pitch looked for. The window is six of its periods.
-        ceiling_hz: The highest pitch looked for, up to 800 Hz.
+        ceiling_hz: The highest pitch looked for. Above 800 Hz the peak would be lost in the envelope.
+
+    >>> from voxgraph.testing import noise, vowel
+    >>> bool(cepstral_peak(vowel()).data.mean() > cepstral_peak(noise()).data.mean() + 10)
+    True
     """
     check_pitch_range(floor_hz, ceiling_hz, audio.rate)
-    if ceiling_hz > 800:
-        raise ValueError(
-            f"ceiling_hz is at most 800, not {ceiling_hz:g}: above that, the peak is lost in the envelope"
-        )
     windows, clock = centred_windows(audio, PERIODS / floor_hz, step)
     kernel = partial(prominence, rate=audio.rate, floor_hz=floor_hz, ceiling_hz=ceiling_hz)
     return Frames(by_blocks(kernel, windows)[:, None], clock, ("cpp_db",))
 
 
 def prominence(windows: Array, rate: int, floor_hz: float, ceiling_hz: float) -> Array:
+    """The height in decibels of each window's cepstral peak above its trend line."""
     hz, gain = band(windows.shape[1], rate, min(BAND_HZ, rate / 2))
     frames = emphasised(windows, emphasis(rate))
     frames -= local_mean(frames, frames.shape[1])
@@ -53,7 +60,7 @@ def prominence(windows: Array, rate: int, floor_hz: float, ceiling_hz: float) ->
     low, high = int(per_second / ceiling_hz) - first, int(per_second / floor_hz) - first
     rows, best = np.arange(len(level)), level[:, low : high + 1].argmax(axis=1) + low
     offset, height = vertex(level[rows, best - 1], level[rows, best], level[rows, best + 1])
-    # After smoothing, every few points say all there is to say about the trend.
+    # The cepstrum is smooth by now, so every few points are enough to fit the trend.
     stride = max(1, span // 2)
     slope, intercept = robust_line(level[:, ::stride])
     decibels = 10 / np.log(10) * (height - intercept - slope * (best + offset) / stride)
@@ -61,7 +68,7 @@ def prominence(windows: Array, rate: int, floor_hz: float, ceiling_hz: float) ->
 
 
 def moving_sum(rows: Array, span: int) -> Array:
-    """Added one by one: a running total would drown the small values in the first, large ones."""
+    """The sum of each `span` columns. A cumulative sum would round away the small values that come late."""
     count = rows.shape[1] - span + 1
     total = rows[:, :count].copy()
     for shift in range(1, span):

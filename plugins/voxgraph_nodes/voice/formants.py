@@ -5,30 +5,33 @@ Under a window that falls to zero, Burg's method and the autocorrelation method 
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Duration, Frames, ms
+from voxgraph import Array, Audio, Duration, Frames, Range, ms
 from voxgraph_nodes.signal.emphasis import emphasised
 from voxgraph_nodes.signal.spans import by_blocks
-from voxgraph_nodes.voice.grid import centred_windows, voiced_at
+from voxgraph_nodes.voice.gaussian_spectra import band, emphasis, gaussian_power
+from voxgraph_nodes.voice.grid import Step, centred_windows, voiced_at
 from voxgraph_nodes.voice.lpc import levinson, poles
-from voxgraph_nodes.voice.spectra import band, emphasis, gaussian_power
 
-MARGIN_HZ = 50
+MARGIN_HZ = 50  # As in Praat, a pole this near either end of the band is no formant.
 WINDOW_SECONDS = 0.05
 # The usual ceilings of men, women and children, at their usual pitch.
 USUAL_F0_HZ, USUAL_CEILING_HZ = (120, 210, 300), (5000, 5500, 7000)
+
+FormantCeiling = Annotated[float, Range(1000, 24000)]
 
 
 def formants(
     audio: Audio,
     pitch: Frames | None = None,
     *,
-    step: Duration = ms(10),
-    ceiling_hz: float = 5500,
-    count: int = 5,
-    width: Duration = ms(25),
+    step: Step = ms(10),
+    ceiling_hz: FormantCeiling = 5500,
+    count: Annotated[int, Range(1, 12)] = 5,
+    width: Annotated[Duration, Range(ms(5), ms(500))] = ms(25),
 ) -> Frames:
     """Frequencies `f1_hz`, `f2_hz`, ... and bandwidths `b1_hz`, ... Those that a frame lacks are missing.
 
@@ -39,10 +42,12 @@ def formants(
             is searched as far as it goes, for fewer formants in proportion.
         count: How many formants lie below the ceiling.
         width: The effective length of the Gaussian window, which is half its whole length.
+
+    >>> from voxgraph.testing import vowel
+    >>> tracks = formants(vowel(100, (700, 1200, 2600, 3500, 4500)))
+    >>> int(np.median(tracks.column("f2_hz")).round(-2))
+    1200
     """
-    check_ceiling(ceiling_hz)
-    if not (1 <= count <= 12 and 0.005 <= width.seconds <= 0.5):
-        raise ValueError(f"count is from 1 to 12 and width from 5ms to 500ms, not {count} and {width}")
     windows, clock = centred_windows(audio, 2 * width.seconds, step)
     rows = np.arange(len(windows))
     if pitch is not None:
@@ -63,16 +68,10 @@ def formants_at(audio: Audio, times: Array, ceilings_hz: Sequence[float]) -> Arr
 
 
 def usual_ceiling_hz(f0_hz: Array) -> float:
-    """For a voice with these pitches. With none, a woman's."""
+    """The formant ceiling that usually suits a voice with these pitches, or a woman's if there are none."""
     voiced = f0_hz[f0_hz > 0]
     median = np.median(voiced) if len(voiced) else USUAL_F0_HZ[1]
     return float(np.interp(median, USUAL_F0_HZ, USUAL_CEILING_HZ))
-
-
-def check_ceiling(ceiling_hz: float) -> float:
-    if not 1000 <= ceiling_hz <= 24000:
-        raise ValueError(f"the formant ceiling is from 1,000 to 24,000 Hz, not {ceiling_hz:g}")
-    return ceiling_hz
 
 
 def window_formants(
@@ -89,7 +88,7 @@ def window_formants(
 
     lags = np.hsplit(by_blocks(autocorrelations, windows, rows), np.cumsum(np.add(orders, 1))[:-1])
     return np.stack(
-        [by_blocks(partial(resonances, top_hz=top, count=count), own) for top, own in zip(tops, lags)]
+        [by_blocks(partial(resonances, top_hz=top, count=count), part) for top, part in zip(tops, lags)]
     )
 
 
@@ -103,14 +102,14 @@ def lag_matrix(width: int, rate: int, top_hz: float, order: int) -> Array:
 
 def resonances(lags: Array, top_hz: float, count: int) -> Array:
     """Each frame's poles that are clear of both ends of the band, from low to high."""
-    sounding = np.flatnonzero(lags[:, 0] > 0)
-    roots = poles(levinson(lags[sounding])[0])
+    audible = np.flatnonzero(lags[:, 0] > 0)
+    roots = poles(levinson(lags[audible])[0])
     hz = np.angle(roots) * np.float32(top_hz / np.pi)
     hz[(hz < MARGIN_HZ) | (hz > top_hz - MARGIN_HZ)] = np.nan
     lowest = np.arange(len(roots))[:, None], hz.argsort(axis=1)[:, :count]
     hz, radius = hz[lowest], np.abs(roots[lowest])
     radius[np.isnan(hz)] = np.nan
     found = np.full((len(lags), 2, count), np.nan, np.float32)
-    found[sounding, 0, : hz.shape[1]] = hz
-    found[sounding, 1, : hz.shape[1]] = np.abs(np.log(radius)) * (2 * top_hz / np.pi)
+    found[audible, 0, : hz.shape[1]] = hz
+    found[audible, 1, : hz.shape[1]] = np.abs(np.log(radius)) * (2 * top_hz / np.pi)
     return found.reshape(len(lags), 2 * count)

@@ -1,16 +1,18 @@
 """Praat's time grid: as many whole windows as fit, centred in the recording."""
 
+from typing import Annotated
+
 import numpy as np
 
-from voxgraph import Array, Audio, Clock, Duration, Frames
+from voxgraph import Array, Audio, Clock, Duration, Frames, Range, ms
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.spans import overlapping
+
+Step = Annotated[Duration, Range(ms(0.5), ms(1000))]
 
 
 def centred_windows(audio: Audio, width_seconds: float, step: Duration) -> tuple[Array, Clock]:
     """A view of frames by samples, and its clock. A clip shorter than one window has no frames."""
-    if not 0.0005 <= step.seconds <= 1:
-        raise ValueError(f"step is from 0.5ms to 1s, not {step}")
     check_samples(audio, needed=0)
     hop, width = max(1, step.samples(audio.rate)), max(2, round(width_seconds * audio.rate))
     spare = len(audio.samples) - width
@@ -22,9 +24,9 @@ def centred_windows(audio: Audio, width_seconds: float, step: Duration) -> tuple
 
 
 def values_at(track: Frames, times: Array) -> Array:
-    """Each column at each time, on the line between the two frames around it.
+    """Each column at each time, interpolated linearly between the two frames around it.
 
-    A value is missing where the nearest frame's is. Where only the other frame's is, the nearest stands.
+    A value is missing if the nearer frame's is. If only the farther frame's is missing, the nearer is used.
     """
     padded = np.full((len(track) + 2, len(track.columns)), np.nan)
     padded[1:-1] = track.data

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from voxgraph import Array, Audio, Duration, Frames, ms
+from voxgraph import Array, Audio, Frames, ms
 from voxgraph_nodes.signal.fourier import inverse, padded, quick_size, transform
 from voxgraph_nodes.signal.spans import by_blocks
-from voxgraph_nodes.voice.grid import centred_windows
+from voxgraph_nodes.voice.grid import Step, centred_windows
 from voxgraph_nodes.voice.levels import local_mean, unvoiced_strength
 from voxgraph_nodes.voice.peaks import highest_peaks
-from voxgraph_nodes.voice.pitch import check_pitch_range
+from voxgraph_nodes.voice.pitch import PitchHz, Silence, check_pitch_range
 
-CANDIDATES = 3
-LEAST_NOISE = 1e-6
+CANDIDATES = 3  # Interpolation can reorder the highest peaks, so several are refined.
+LEAST_NOISE = 1e-6  # as a share of the energy, which caps the ratio at 60 dB
 
 
 def harmonicity(
-    audio: Audio, *, step: Duration = ms(10), floor_hz: float = 75, silence: float = 0.1
+    audio: Audio, *, step: Step = ms(10), floor_hz: PitchHz = 75, silence: Silence = 0.1
 ) -> Frames:
     """The ratio of periodic energy to noise, `hnr_db`, up to 60 dB. It is missing in silent frames.
 
@@ -23,14 +23,16 @@ def harmonicity(
         step: Between frames.
         floor_hz: The lowest pitch. One period of it is compared with what follows.
         silence: Frames that stay below this share of the recording's peak are silent.
+
+    >>> from voxgraph.testing import noise, tone
+    >>> noisy = Audio(tone(200, level=0.5).samples + noise(level=0.035).samples, 16000)
+    >>> round(float(harmonicity(noisy).data.mean()), -1)
+    20.0
     """
     check_pitch_range(floor_hz, audio.rate / 2, audio.rate)
-    if not 0 < silence <= 1:
-        raise ValueError(f"silence is above 0 and at most 1, not {silence:g}")
     windows, clock = centred_windows(audio, 2 / floor_hz, step)
-    threshold = unvoiced_strength(
-        audio, windows, np.ones(clock.width, np.float32), clock.width // 2, 0, silence
-    )
+    flat = np.ones(clock.width, np.float32)
+    threshold = unvoiced_strength(audio, windows, flat, clock.width // 2, voicing=0, silence=silence)
     audible = np.flatnonzero(threshold < 1)
     periodic = np.full(len(windows), np.nan, np.float32)
     periodic[audible] = by_blocks(periodic_share, windows, audible)

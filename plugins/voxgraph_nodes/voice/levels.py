@@ -6,21 +6,25 @@ from voxgraph import Array, Audio
 from voxgraph_nodes.signal.spans import by_blocks, means
 
 BLOCK_SECONDS = 0.05
-BANG_BLOCKS = 4
-BANG_RATIO = 4  # Speech itself peaks at up to three times what it reaches in five blocks.
+# A bang, such as a door's, touches at most this many blocks, and is this many times as high as the next.
+# Speech itself peaks at up to three times the level of its fifth highest block.
+MAX_BANG_BLOCKS = 4
+MIN_BANG_RATIO = 4
 
 
 def peak_amplitude(audio: Audio) -> float:
-    """The furthest that the samples stray from their mean, but for a brief bang far above other sound."""
+    """The largest distance of a sample from the mean, leaving out brief bangs far above all other sound."""
     if not len(audio.samples):
         return 0.0
     mean = audio.samples.mean()
     starts = np.arange(0, len(audio.samples), max(1, round(BLOCK_SECONDS * audio.rate)))
     highs, lows = (extreme.reduceat(audio.samples, starts) for extreme in (np.maximum, np.minimum))
     peaks = np.sort(np.maximum(highs - mean, mean - lows))
-    held, background = peaks[max(0, len(peaks) - 1 - BANG_BLOCKS)], peaks[len(peaks) // 10]
-    # With nothing else above the background, a brief sound is what was recorded.
-    return float(peaks[peaks <= BANG_RATIO * held][-1] if held > BANG_RATIO * background else peaks[-1])
+    sustained, background = peaks[max(0, len(peaks) - 1 - MAX_BANG_BLOCKS)], peaks[len(peaks) // 10]
+    if sustained <= MIN_BANG_RATIO * background:
+        # Nothing else rises above the background, so the brief sound is what was recorded.
+        return float(peaks[-1])
+    return float(peaks[peaks <= MIN_BANG_RATIO * sustained][-1])
 
 
 def central(width: int, reach: int) -> slice:

@@ -4,8 +4,10 @@ import numpy as np
 
 from voxgraph import Array
 
-SETTLED = 0.01  # convergence is cubic, so after such a step only nearly equal roots are still 0.1% out
-ROUNDS = 30
+# Convergence is cubic, so after a step this small only nearly equal roots are still 0.1% out.
+SETTLED_STEP = 0.01
+MAX_ROUNDS = 30
+FEW_FRAMES = 5
 
 
 def levinson(autocorrelation: Array) -> tuple[Array, Array]:
@@ -21,7 +23,7 @@ def levinson(autocorrelation: Array) -> tuple[Array, Array]:
     for order in range(1, len(lags)):
         reflection = -np.einsum("kf,kf->f", polynomial[:order], lags[order:0:-1]) / error
         # Rounding can take the reflection of a pure tone past one, which would make the filter unstable.
-        reflection *= np.abs(reflection) < 1
+        reflection[np.abs(reflection) >= 1] = 0
         polynomial[1 : order + 1] += reflection * polynomial[order - 1 :: -1]
         error *= 1 - reflection**2
     return polynomial.T, error
@@ -39,18 +41,15 @@ def poles(polynomials: Array) -> Array:
     guesses = np.repeat(ring.astype(np.complex64)[:, None], len(polynomials), axis=1)
     coefficients, active = np.array(polynomials.T, np.complex64, order="C"), np.arange(len(polynomials))
     with np.errstate(all="ignore"):
-        for _ in range(ROUNDS):
-            if len(active) <= 5 or order < 2:
+        for _ in range(MAX_ROUNDS):
+            if len(active) <= FEW_FRAMES or order < 2:
                 break
             correction = aberth_step(coefficients, guesses)
             guesses -= correction
             found[:, active] = guesses
-            moving = np.flatnonzero(~(np.abs(correction).max(axis=0) < SETTLED))
-            active, guesses, coefficients = (
-                active[moving],
-                guesses.take(moving, 1),
-                coefficients.take(moving, 1),
-            )
+            moving = np.flatnonzero(~(np.abs(correction).max(axis=0) < SETTLED_STEP))
+            active = active[moving]
+            guesses, coefficients = guesses.take(moving, 1), coefficients.take(moving, 1)
     companions = np.tile(np.eye(order, k=-1), (len(active), 1, 1))
     companions[:, 0] = -polynomials[active, 1:]
     found[:, active] = np.linalg.eigvals(companions).T
@@ -59,6 +58,7 @@ def poles(polynomials: Array) -> Array:
 
 def aberth_step(coefficients: Array, guesses: Array) -> Array:
     """Newton's step for each guess (roots by frames), with the other guesses pushing it away."""
+    # Horner's rule, for the polynomial's value and its derivative together.
     slope = guesses + coefficients[1]
     value, slope = slope * guesses + coefficients[2], slope + guesses
     for coefficient in coefficients[3:]:
@@ -68,10 +68,10 @@ def aberth_step(coefficients: Array, guesses: Array) -> Array:
         value += coefficient
     # The sum of 1 / (guess - other) is kept as one fraction, since complex division is slow.
     order, twice = len(guesses), np.concatenate([guesses, guesses])
-    above, below = np.ones_like(guesses), guesses - twice[1 : order + 1]
+    numerator, denominator = np.ones_like(guesses), guesses - twice[1 : order + 1]
     for shift in range(2, order):
         gap = guesses - twice[shift : shift + order]
-        above *= gap
-        above += below
-        below *= gap
-    return np.asarray(value * below / (slope * below - value * above))
+        numerator *= gap
+        numerator += denominator
+        denominator *= gap
+    return np.asarray(value * denominator / (slope * denominator - value * numerator))

@@ -4,19 +4,19 @@ import numpy as np
 
 from voxgraph import Array
 
-DEPTH = 12
+DEPTH = 12  # The interpolator reads this many samples to either side of a peak.
 TAPS = np.arange(-DEPTH, DEPTH + 1)
 OFFSETS = np.linspace(-1, 1, 9)
 
 
-def _interpolator() -> Array:
+def sinc_interpolator() -> Array:
     """Taps by offsets: a tapered sinc that reads a function at quarter samples around a point."""
     distance = TAPS[:, None] - OFFSETS
     weights = np.sinc(distance) * np.cos(np.pi / 2 * distance / (DEPTH + 1)) ** 4
     return np.asarray(weights / weights.sum(axis=0), np.float32)
 
 
-INTERPOLATOR = _interpolator()
+INTERPOLATOR = sinc_interpolator()
 
 
 def vertex(before: Array, top: Array, after: Array) -> tuple[Array, Array]:
@@ -37,19 +37,19 @@ def highest_peaks(
         handicap: For each of `lags`, taken off its height in ranking.
     """
     before, middle, after = (correlation[:, lags.start + n : lags.stop + n] for n in (-1, 0, 1))
-    ranking = (middle + np.asarray(1 - handicap, np.float32)) * (
-        (middle > before) & (middle >= after) & (middle > above)
-    )
-    every = np.arange(len(ranking))
+    is_peak = (middle > before) & (middle >= after) & (middle > above)
+    ranking = middle + np.asarray(1 - handicap, np.float32)
+    ranking *= is_peak  # Multiplying is several times as fast as `np.where` here.
+    rows = np.arange(len(ranking))
     found = np.empty((len(ranking), count), bool)
-    whole = np.empty(found.shape, int)
-    for place in range(count):
-        whole[:, place] = best = ranking.argmax(axis=1)
-        found[:, place] = ranking[every, best] > 0
-        ranking[every, best] = 0
+    places = np.empty(found.shape, int)
+    for rank in range(count):
+        places[:, rank] = best = ranking.argmax(axis=1)
+        found[:, rank] = ranking[rows, best] > 0
+        ranking[rows, best] = 0
     lag, height = np.full((2, *found.shape), np.nan, np.float32)
-    lag[found], height[found] = refine(correlation, found.nonzero()[0], whole[found] + lags.start)
-    # Short windows can give a correlation above one, which is no better for being so.
+    lag[found], height[found] = refine(correlation, found.nonzero()[0], places[found] + lags.start)
+    # A short window can give a correlation above one. As in Praat, it counts as its reciprocal.
     return lag, np.minimum(height, 1 / np.maximum(height, 1))
 
 

@@ -1,33 +1,38 @@
 """Pitch by the autocorrelation method of Boersma (1993), with Praat's standard costs."""
 
 from functools import cache, partial
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Duration, Frames, ms
+from voxgraph import Array, Audio, Frames, Range, ms
 from voxgraph_nodes.signal.fourier import inverse, quick_size, transform
 from voxgraph_nodes.signal.spans import by_blocks
-from voxgraph_nodes.voice.grid import centred_windows
+from voxgraph_nodes.voice.cheapest_path import cheapest_path
+from voxgraph_nodes.voice.grid import Step, centred_windows
 from voxgraph_nodes.voice.levels import local_mean, unvoiced_strength
-from voxgraph_nodes.voice.path import cheapest_path
 from voxgraph_nodes.voice.peaks import DEPTH, highest_peaks
 
-PERIODS = 3
-CANDIDATES = 6
+PERIODS = 3  # of the lowest pitch, in a window
+CANDIDATES = 6  # for each frame, besides "unvoiced"
+# Praat's standard costs. Those of a change are stated for frames 10 ms apart.
 OCTAVE_COST = 0.01
 OCTAVE_JUMP_COST = 0.35
 VOICING_CHANGE_COST = 0.14
 COST_STEP_SECONDS = 0.01
 
+PitchHz = Annotated[float, Range(10)]
+Silence = Annotated[float, Range(above=0, most=1)]
+
 
 def pitch(
     audio: Audio,
     *,
-    step: Duration = ms(10),
-    floor_hz: float = 75,
-    ceiling_hz: float = 600,
-    voicing: float = 0.45,
-    silence: float = 0.03,
+    step: Step = ms(10),
+    floor_hz: PitchHz = 75,
+    ceiling_hz: PitchHz = 600,
+    voicing: Annotated[float, Range(0, 1)] = 0.45,
+    silence: Silence = 0.03,
 ) -> Frames:
     """Fundamental frequency, `f0_hz` (missing when unvoiced), and the `strength` of its autocorrelation.
 
@@ -37,33 +42,33 @@ def pitch(
         ceiling_hz: The highest pitch looked for.
         voicing: The strength, from 0 to 1, that a frame needs to count as voiced.
         silence: Frames that stay below this share of the recording's peak are unvoiced.
+
+    >>> from voxgraph.testing import vowel
+    >>> round(float(np.median(pitch(vowel(120)).column("f0_hz"))))
+    120
     """
     check_pitch_range(floor_hz, ceiling_hz, audio.rate)
-    if not (0 <= voicing <= 1 and 0 < silence <= 1):
-        raise ValueError(
-            f"voicing is from 0 to 1 and silence above 0 up to 1, not {voicing:g} and {silence:g}"
-        )
     windows, clock = centred_windows(audio, PERIODS / floor_hz, step)
     period = clock.width // PERIODS
     unvoiced = unvoiced_strength(audio, windows, hann(clock.width), period, voicing, silence)
     cost_scale = COST_STEP_SECONDS / clock.step
-    # No candidate of a quieter frame could repay even two changes of voicing.
+    # In a quieter frame, even a perfect candidate loses to a gap in the voicing, so none is looked for.
     audible = np.flatnonzero(unvoiced < 1 + 2 * VOICING_CHANGE_COST * cost_scale)
     lags = range(max(2, int(audio.rate / ceiling_hz)), period + 2)
     kernel = partial(candidates, lags=lags, above=voicing / 2)
     lag, strength = np.full((2, 1 + CANDIDATES, len(windows)), np.nan, np.float32)
     lag[1:, audible], strength[1:, audible] = by_blocks(kernel, windows, audible).transpose(1, 2, 0)
     hz = audio.rate / lag
-    chosen = choose(np.log2(ceiling_hz / hz), strength, unvoiced, cost_scale), np.arange(len(windows))
-    return Frames(
-        np.stack([hz[chosen], np.nan_to_num(strength[chosen])], axis=1), clock, ("f0_hz", "strength")
-    )
+    best = best_candidates(np.log2(ceiling_hz / hz), strength, unvoiced, cost_scale)
+    frames = np.arange(len(windows))
+    data = np.stack([hz[best, frames], np.nan_to_num(strength[best, frames])], axis=1)
+    return Frames(data, clock, ("f0_hz", "strength"))
 
 
 def check_pitch_range(floor_hz: float, ceiling_hz: float, rate: int) -> None:
-    if not 10 <= floor_hz < ceiling_hz <= rate / 2 or floor_hz > rate / 8:
+    if not floor_hz < ceiling_hz <= rate / 2 or floor_hz > rate / 8:
         raise ValueError(
-            f"cannot look for pitch from {floor_hz:g} to {ceiling_hz:g} Hz. The floor must be from 10 to "
+            f"cannot look for pitch from {floor_hz:g} to {ceiling_hz:g} Hz. The floor must be at most "
             f"{rate / 8:g} Hz, and the ceiling above it but at most {rate / 2:g} Hz, half the sample rate"
         )
 
@@ -97,21 +102,22 @@ def candidates(windows: Array, lags: range, above: float) -> Array:
     return np.stack(highest_peaks(correlation, lags, CANDIDATES, above, handicap), axis=1)
 
 
-def choose(octaves: Array, strength: Array, unvoiced: Array, cost_scale: float) -> Array:
+def best_candidates(octaves: Array, strength: Array, unvoiced: Array, cost_scale: float) -> Array:
     """Each frame's candidate on the strongest smooth path. Candidate 0 is no pitch at all.
 
     Args:
-        octaves: Below the ceiling, candidates by frames.
+        octaves: How far each candidate lies below the ceiling, candidates by frames.
+        unvoiced: The strength of candidate 0 in each frame.
     """
     if not len(unvoiced):
         return np.empty(0, int)
     usable = octaves > 0
-    own = np.where(usable, OCTAVE_COST * octaves - strength, np.float32(np.inf))
-    own[0] = -unvoiced
-    # A first frame is reached from anywhere for nothing.
-    costs = np.zeros((len(own), *own.shape), np.float32)
+    frame_costs = np.where(usable, OCTAVE_COST * octaves - strength, np.float32(np.inf))
+    frame_costs[0] = -unvoiced
+    # Previous candidate by candidate by frame. The move into the first frame costs nothing.
+    costs = np.zeros((len(octaves), *octaves.shape), np.float32)
     moves, height = costs[:, :, 1:], np.where(usable, octaves, 0) * (OCTAVE_JUMP_COST * cost_scale)
     np.abs(np.subtract(height[:, None, :-1], height[:, 1:], out=moves), out=moves)
     moves[0, 1:] = moves[1:, 0] = VOICING_CHANGE_COST * cost_scale
-    costs += own
+    costs += frame_costs
     return cheapest_path(costs)[1:]

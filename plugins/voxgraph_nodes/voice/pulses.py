@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil, floor, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,15 +11,31 @@ from voxgraph_nodes.signal.checks import check_source
 from voxgraph_nodes.signal.spans import runs
 from voxgraph_nodes.voice.levels import peak_amplitude
 
-MOST_FRAMES = 6000
+MAX_RUN_FRAMES = 6000
 # The next pulse is sought between these multiples of the period.
 SHORTEST, LONGEST = 0.8, 1.25
-# The correlation, and the share of the recording's peak, that a pulse needs in a stretch and just beyond it.
-INSIDE, OUTSIDE = (0.3, 0.01), (0.7, 0.0233)
+
+
+class Threshold(NamedTuple):
+    """What a cycle needs to count as a pulse."""
+
+    correlation: float  # with the cycle before it
+    peak_share: float  # of the recording's peak
+
+
+# Praat's thresholds within a voiced stretch, and for one pulse beyond either end of it.
+INSIDE, OUTSIDE = Threshold(0.3, 0.01), Threshold(0.7, 0.0233)
 
 
 def pulses(audio: Audio, pitch: Frames) -> Segments:
-    """A point in every period of the voiced stretches, each at the same phase as its neighbours."""
+    """A point in every period of the voiced stretches, each at the same phase as its neighbours.
+
+    >>> from voxgraph import stage
+    >>> from voxgraph.testing import vowel
+    >>> sound = vowel(100)
+    >>> np.diff(pulses(sound, stage("pitch")(sound)).starts)[:3].round(4)
+    array([0.01, 0.01, 0.01])
+    """
     check_source(audio, pitch.clock.duration, "the pitch track")
     f0_hz, rate = pitch.column("f0_hz"), audio.rate
     centres, hop = pitch.times * rate - 0.5, pitch.clock.step * rate
@@ -35,9 +52,11 @@ def pulses(audio: Audio, pitch: Frames) -> Segments:
 
 
 def voiced_runs(f0_hz: Array) -> Iterator[tuple[int, int]]:
-    """An endless tone is cut into lengths, so that memory stays bounded."""
+    """The start and stop of each run of voiced frames. Very long runs are split, to bound the memory used."""
     for first, stop in zip(*runs(f0_hz > 0)):
-        yield from ((start, min(start + MOST_FRAMES, stop)) for start in range(first, stop, MOST_FRAMES))
+        yield from (
+            (start, min(start + MAX_RUN_FRAMES, stop)) for start in range(first, stop, MAX_RUN_FRAMES)
+        )
 
 
 class Stretch:
@@ -51,11 +70,13 @@ class Stretch:
         self.offset = max(0, int(self.start - margin))
         self.samples = audio.samples[self.offset : int(self.end + margin)].astype(np.float64)
         squares = self.samples**2
+        # A running sum. The small additions keep it rising through digital silence.
         self.energy = np.concatenate(
             [[0], np.cumsum(squares + 1e-12 * squares.max(initial=peak**2) + 1e-300)]
         )
 
     def period(self, at: float) -> float:
+        """The period in samples at a position, from the pitch of the frames around it."""
         position = (at - self.first) / self.hop if at > self.first else 0.0
         frame = int(position)
         before = self.f0_hz[frame]
@@ -71,7 +92,9 @@ class Stretch:
         middle = (self.start + self.end) / 2
         low, size = self.cycle(middle, self.period(middle))
         top = int(size.argmax())
-        return low + top + (between(*size[top - 1 : top + 2].tolist()) if 0 < top < len(size) - 1 else 0)
+        return (
+            low + top + (vertex_offset(*size[top - 1 : top + 2].tolist()) if 0 < top < len(size) - 1 else 0)
+        )
 
     def walk(self, at: float, direction: int) -> Iterator[tuple[float, float]]:
         """Each further pulse in one direction, with the period there, up to one beyond the stretch."""
@@ -81,10 +104,12 @@ class Stretch:
             shift, correlation, level = self.match(at - self.offset, period, direction)
             at += shift if shift * direction >= 1 else direction
             inside = self.start <= at <= self.end
-            needed, share = INSIDE if inside else OUTSIDE
-            least = share * self.peak
+            needed = INSIDE if inside else OUTSIDE
+            least = needed.peak_share * self.peak
             # A cycle's peak is at least its root mean square, which is known already.
-            if correlation > needed and (level > least or self.cycle(at, period)[1].max() > least):
+            if correlation > needed.correlation and (
+                level > least or self.cycle(at, period)[1].max() > least
+            ):
                 yield at, period
 
     def match(self, at: float, period: float, direction: int) -> tuple[float, float, float]:
@@ -103,15 +128,19 @@ class Stretch:
         best = int(scores.argmax())
         if best == high - low:
             # Still rising at the end of the range, so that is no peak.
-            best = int((scores[:-1] * (scores[:-1] >= scores[1:])).argmax())
+            best = int(np.where(scores[:-1] >= scores[1:], scores[:-1], 0).argmax())
         before, top, after = scores.item(best - 1) if best else 0, scores.item(best), scores.item(best + 1)
         if top < after:
             return direction * period, 0, 0
         correlation = top / sqrt(energy.item(right) - energy.item(left))
-        return low + best + between(before, top, after) - left, correlation, norms.item(best) / sqrt(width)
+        return (
+            low + best + vertex_offset(before, top, after) - left,
+            correlation,
+            norms.item(best) / sqrt(width),
+        )
 
 
-def between(before: float, top: float, after: float) -> float:
+def vertex_offset(before: float, top: float, after: float) -> float:
     """How far from the middle of three values their parabola peaks: `vertex`, for plain numbers."""
     bend = 2 * top - before - after
     return (after - before) / (2 * bend) if before <= top >= after and bend else 0.0

@@ -4,7 +4,7 @@ import numpy as np
 
 from voxgraph import Frames, Segments, Table
 from voxgraph_nodes.voice.grid import voiced_at
-from voxgraph_nodes.voice.spans import Grouped, or_whole
+from voxgraph_nodes.voice.intervals import Grouped, or_whole
 
 FORMANTS = ("f1", "f2", "f3", "f4")
 
@@ -20,13 +20,12 @@ def track_statistics(
     """The centre and spread of each track, in a row for each span or one for the whole recording."""
     tier = or_whole(spans, pitch.clock.duration)
     tracks = (pitch, formants, harmonicity, cepstral_peak, intensity)
+    # The span that each frame of each track lies in, or -1.
     of_pitch, of_formants, of_hnr, of_cpp, of_level = (tier.at(track.times) for track in tracks)
     of_formants[~voiced_at(pitch, formants.times)] = -1
-    f0_hz, cpp_db, level_db = (
-        pitch.column("f0_hz"),
-        cepstral_peak.column("cpp_db"),
-        intensity.column("intensity_db"),
-    )
+    f0_hz = pitch.column("f0_hz")
+    cpp_db = cepstral_peak.column("cpp_db")
+    level_db = intensity.column("intensity_db")
     moments = Grouped(
         len(tier),
         voiced=(f0_hz > 0, of_pitch),

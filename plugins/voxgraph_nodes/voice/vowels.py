@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 from unicodedata import normalize
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Segments, Table, Tiers, flag
+from voxgraph import Array, Audio, Frames, Range, Segments, Table, Tiers, flag, internal
 from voxgraph_nodes.phones import is_pause, is_vowel, unstressed
-from voxgraph_nodes.voice.formants import WINDOW_SECONDS, check_ceiling, formants_at
+from voxgraph_nodes.voice.formants import WINDOW_SECONDS, FormantCeiling, formants_at
 from voxgraph_nodes.voice.grid import values_at
 
 CEILINGS_HZ = (4250, 4500, 4750, 5000, 5250, 5500, 5750, 6000, 6500, 7000, 7500, 8000)
 POINTS = (20.0, 35.0, 50.0, 65.0, 80.0)
-MISSING_ROUGHNESS = 0.3
-LENGTH_SLACK_SECONDS = 0.5
+MISSING_ROUGHNESS = 0.3  # A formant that was not found counts as a jump of about 30%.
+LENGTH_SLACK_SECONDS = 0.5  # by which a tier and its recording may differ
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +34,14 @@ class VowelTokens:
     roughness: Array
 
 
+@internal
 def vowel_tokens(
     audio: Audio,
     tiers: Tiers,
     pitch: Frames,
     *,
-    points: Sequence[float] = POINTS,
-    ceiling_hz: float | None = None,
+    points: Annotated[Sequence[float], Range(0, 100)] = POINTS,
+    ceiling_hz: FormantCeiling | None = None,
     phone_tier: str = "phones",
     word_tier: str = "words",
     vowels: Sequence[str] = (),
@@ -53,9 +55,9 @@ def vowel_tokens(
         word_tier: The name of the tier of words. Without such a tier, words are left empty.
         vowels: Labels to take as vowels, besides those of ARPAbet, TIMIT and the IPA.
     """
-    if not 0 < len(points) <= 101 or not all(0 <= point <= 100 for point in points):
-        raise ValueError(f"points is 1 to 101 percentages from 0 to 100, not {list(points)}")
-    ceilings = CEILINGS_HZ if ceiling_hz is None else (check_ceiling(ceiling_hz),)
+    if not 0 < len(points) <= 101:
+        raise ValueError(f"points is 1 to 101 percentages, not {len(points)}")
+    ceilings = CEILINGS_HZ if ceiling_hz is None else (ceiling_hz,)
     phones = tiers[phone_tier]
     known = {label for label in set(phones.labels) if is_vowel(label, vowels)}
     chosen = np.flatnonzero([label in known for label in phones.labels])

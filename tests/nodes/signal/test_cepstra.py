@@ -8,7 +8,7 @@ import scipy.fft
 import soundfile
 import soxr
 
-from voxgraph import Audio
+from voxgraph import Audio, PipelineError, stage
 from voxgraph.testing import check_node, noise, silence
 from voxgraph_nodes.signal.cepstra import dct_matrix, mfcc
 from voxgraph_nodes.signal.deltas import deltas
@@ -123,8 +123,12 @@ def test_memory_is_the_bands_and_a_few_blocks(preset):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"keep": 0}, "keep is from 1"), ({"keep": 27}, "number of bands, 26"), ({"lifter": -1}, "lifter")],
+    [
+        ({"keep": 0}, "keep is from 1"),
+        ({"keep": 27}, "number of bands, 26"),
+        ({"lifter": -1}, "lifter is at least 0"),
+    ],
 )
 def test_options_out_of_range_are_refused(options, message):
-    with pytest.raises(ValueError, match=message):
-        mfcc(framing(noise()), **options)
+    with pytest.raises((PipelineError, ValueError), match=message):
+        stage("mfcc", **options)(framing(noise()))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import savgol_filter
 
+from voxgraph import PipelineError, stage
 from voxgraph.testing import check_node
 from voxgraph_nodes.signal.deltas import deltas, slopes
 
@@ -29,6 +30,6 @@ def test_selected_frames_are_refused_unless_they_are_one_run(frames_of):
 
 
 @pytest.mark.parametrize("options", [{"order": -1}, {"order": 4}, {"reach": 0}, {"reach": 10**9}])
-def test_options_out_of_range_are_refused(frames_of, options):
-    with pytest.raises(ValueError, match="is from"):
-        deltas(frames_of(x=np.zeros(5)), **options)
+def test_options_out_of_range_are_refused(options):
+    with pytest.raises(PipelineError, match="is from"):
+        stage("deltas", **options)

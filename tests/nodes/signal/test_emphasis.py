@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
+from voxgraph import PipelineError, stage
 from voxgraph.testing import check_node, noise
 from voxgraph_nodes.signal.emphasis import pre_emphasis
 
@@ -13,5 +14,5 @@ def test_pre_emphasis_is_the_first_order_filter():
 
 
 def test_a_coefficient_out_of_range_is_refused():
-    with pytest.raises(ValueError, match="from 0 to 1"):
-        pre_emphasis(noise(), coefficient=97)
+    with pytest.raises(PipelineError, match="from 0 to 1"):
+        stage("pre_emphasis", coefficient=97)

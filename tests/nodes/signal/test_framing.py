@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voxgraph import Audio, Duration, ms
+from voxgraph import Audio, Duration, PipelineError, ms, stage
 from voxgraph.testing import check_node, noise, silence
 from voxgraph_nodes.signal.energy import energy
 from voxgraph_nodes.signal.framing import framing
@@ -73,13 +73,17 @@ def test_a_sample_that_is_no_sound_is_refused_with_its_time(bad):
         ({"hop": ms(0)}, "hop 0ms is 0 samples"),
         ({"width": ms(0.1)}, "width 0.1ms is 1 samples"),
         ({"width": Duration(1e9)}, "outside 2 to"),
-        ({"emphasis": 97.0}, "from 0 to 1"),
         ({"preset": "sphinx"}, "only: htk, kaldi, librosa"),
     ],
 )
 def test_options_out_of_range_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         framing(noise(), **options)
+
+
+def test_an_emphasis_out_of_range_is_refused_before_the_run():
+    with pytest.raises(PipelineError, match="from 0 to 1"):
+        stage("framing", emphasis=97)
 
 
 @pytest.mark.parametrize("preset", ["htk", "kaldi", "librosa"])

@@ -3,7 +3,7 @@ import librosa
 import numpy as np
 import pytest
 
-from voxgraph import ms
+from voxgraph import PipelineError, ms, stage
 from voxgraph.testing import check_node, noise, tone
 from voxgraph_nodes.signal.framing import framing
 from voxgraph_nodes.signal.mel import filterbank, mel_matrix, to_hz, to_mel
@@ -48,12 +48,12 @@ def test_bands_that_catch_no_bin_hold_the_floor():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"bands": 0}, "bands is from 1 to 256"),
-        ({"bands": 10**9}, "bands is from 1 to 256"),
+        ({"bands": 0}, "bands is from 1 to 512"),
+        ({"bands": 300}, "bands is at most 256"),
         ({"high_hz": 9000}, "within 0 to 8000 Hz"),
         ({"low_hz": 500, "high_hz": 400}, "must rise"),
     ],
 )
 def test_options_out_of_range_are_refused(options, message):
-    with pytest.raises(ValueError, match=message):
-        filterbank(framing(noise()), **options)
+    with pytest.raises((PipelineError, ValueError), match=message):
+        stage("filterbank", **options)(framing(noise()))

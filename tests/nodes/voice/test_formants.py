@@ -4,7 +4,7 @@ from parselmouth.praat import call
 from scipy.linalg import solve_toeplitz
 from scipy.signal import lfilter
 
-from voxgraph import Audio
+from voxgraph import Audio, PipelineError, stage
 from voxgraph.testing import check_node, silence, tone
 from voxgraph_nodes.signal.resampling import resample
 from voxgraph_nodes.voice.formants import formants
@@ -70,10 +70,12 @@ def test_a_pure_tone_is_a_pole():
     assert np.nanmin(np.abs(formants(tone(1000, 0.3, 16000)).data[:, :5] - 1000), axis=1).max() < 30
 
 
-@pytest.mark.parametrize(("options", "message"), [({"ceiling_hz": 5.5}, "ceiling"), ({"count": 0}, "count")])
-def test_refuses_options_out_of_range(speech, options, message):
-    with pytest.raises(ValueError, match=message):
-        formants(speech, **options)
+@pytest.mark.parametrize(
+    ("options", "message"), [({"ceiling_hz": 5.5}, "ceiling_hz is from"), ({"count": 0}, "count is from")]
+)
+def test_refuses_options_out_of_range(options, message):
+    with pytest.raises(PipelineError, match=message):
+        stage("formants", **options)
 
 
 def test_conforms(speech):

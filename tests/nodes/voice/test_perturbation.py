@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from parselmouth.praat import call
 
-from voxgraph import Segments, ms
+from voxgraph import PipelineError, Segments, ms, stage
 from voxgraph.testing import check_node, tone
 from voxgraph_nodes.voice.perturbation import jitter, shimmer
 from voxgraph_nodes.voice.pitch import pitch
@@ -91,9 +91,14 @@ def test_too_few_pulses_give_missing_values(speech, count):
 
 
 @pytest.mark.parametrize("options", [{"longest": ms(0)}, {"period_factor": 1}, {"amplitude_factor": 0.5}])
-def test_refuses_options_out_of_range(speech, praat_pulses, options):
-    with pytest.raises(ValueError, match=next(iter(options))):
-        shimmer(speech, praat_pulses, **options)
+def test_refuses_options_out_of_range(options):
+    with pytest.raises(PipelineError, match=f"{next(iter(options))} is above"):
+        stage("shimmer", **options)
+
+
+def test_refuses_limits_of_the_period_in_the_wrong_order(praat_pulses):
+    with pytest.raises(ValueError, match="must be less than longest"):
+        jitter(praat_pulses, shortest=ms(30))
 
 
 def test_conforms(speech, praat_pulses):

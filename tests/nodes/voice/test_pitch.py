@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voxgraph import Audio, ms
+from voxgraph import Audio, PipelineError, ms, stage
 from voxgraph.testing import check_node, noise, silence, tone
-from voxgraph_nodes.voice.path import cheapest_path
+from voxgraph_nodes.voice.cheapest_path import cheapest_path
 from voxgraph_nodes.voice.pitch import pitch
 
 
@@ -70,16 +70,20 @@ def test_only_whole_windows_give_frames(samples, frames):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"floor_hz": 0}, "floor must be"),
+        ({"floor_hz": 2500, "ceiling_hz": 3000}, "floor must be"),
         ({"floor_hz": 300, "ceiling_hz": 200}, "ceiling above it"),
         ({"ceiling_hz": 9000}, "half the sample rate"),
-        ({"step": ms(0)}, "step is from .* not 0ms"),
-        ({"voicing": 2}, "voicing"),
     ],
 )
-def test_refuses_options_out_of_range(speech, options, message):
+def test_refuses_a_range_that_the_recording_cannot_hold(speech, options, message):
     with pytest.raises(ValueError, match=message):
         pitch(speech, **options)
+
+
+@pytest.mark.parametrize("options", [{"floor_hz": 0}, {"step": "0ms"}, {"voicing": 2}, {"silence": 0}])
+def test_refuses_options_out_of_range(options):
+    with pytest.raises(PipelineError, match=f"{next(iter(options))} is "):
+        stage("pitch", **options)
 
 
 def test_names_the_time_of_a_broken_sample():

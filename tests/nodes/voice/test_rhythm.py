@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from voxgraph import Audio, Segments
+from voxgraph import Audio, PipelineError, Segments, stage
 from voxgraph.testing import check_node
 from voxgraph_nodes.voice.intensity import intensity
 from voxgraph_nodes.voice.pitch import pitch
@@ -50,11 +50,11 @@ def test_each_span_has_its_own_pauses_and_syllables(tracks):
     assert table["syllable_count"] == pytest.approx([np.nan, 4, np.nan, 1], nan_ok=True)
 
 
-def test_refuses_options_out_of_range(tracks):
-    with pytest.raises(ValueError, match="range_db is above 0 and at most 120, not -25"):
-        sounding(tracks[0], range_db=-25)
-    with pytest.raises(ValueError, match="dip_db"):
-        syllable_nuclei(*tracks, dip_db=0)
+def test_refuses_options_out_of_range():
+    with pytest.raises(PipelineError, match="range_db is above 0 and at most 120, not -25"):
+        stage("sounding", range_db=-25)
+    with pytest.raises(PipelineError, match="dip_db is above 0"):
+        stage("syllable_nuclei", dip_db=0)
 
 
 def test_conforms(tracks):

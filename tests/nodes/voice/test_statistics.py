@@ -8,8 +8,8 @@ from voxgraph_nodes.voice.cepstral_peak import cepstral_peak
 from voxgraph_nodes.voice.formants import formants
 from voxgraph_nodes.voice.harmonicity import harmonicity
 from voxgraph_nodes.voice.intensity import intensity
+from voxgraph_nodes.voice.intervals import Grouped
 from voxgraph_nodes.voice.pitch import pitch
-from voxgraph_nodes.voice.spans import Grouped
 from voxgraph_nodes.voice.statistics import track_statistics
 from voxgraph_nodes.voice.tables import as_measures, interval_table
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import voxgraph
-from voxgraph import Audio, Corpus, Doubt, Segments, Tiers
+from voxgraph import Audio, Corpus, Doubt, PipelineError, Segments, Tiers, stage
 from voxgraph.testing import check_node
 from voxgraph_nodes.voice.ceilings import vowel_table
 from voxgraph_nodes.voice.pitch import pitch
@@ -100,10 +100,11 @@ def test_refuses_labels_of_a_longer_recording(speech):
         tokens_of(speech, labels([(8, 9, "a")]))
 
 
-@pytest.mark.parametrize("points", [[], [120]])
-def test_refuses_points_outside_the_vowel(speech, points):
+def test_refuses_no_points_and_points_outside_the_vowel(speech):
+    with pytest.raises(PipelineError, match="points is from 0 to 100"):
+        stage("vowel_tokens", points=[120])
     with pytest.raises(ValueError, match="percentages"):
-        tokens_of(speech, labels(), points=points)
+        tokens_of(speech, labels(), points=[])
 
 
 def test_conforms(speech):

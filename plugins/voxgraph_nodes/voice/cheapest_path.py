@@ -4,7 +4,7 @@ import numpy as np
 
 from voxgraph import Array
 
-BLOCK = 256
+BLOCK_PAIRS = 256
 
 
 def cheapest_path(costs: Array) -> Array:
@@ -22,8 +22,8 @@ def cheapest_path(costs: Array) -> Array:
     pairs = moves // 2
     first, second = costs[:, :, : 2 * pairs : 2], costs[:, :, 1::2]
     merged = costs[:, :, ::2].copy()
-    for start in range(0, pairs, BLOCK):
-        block = slice(start, min(start + BLOCK, pairs))
+    for start in range(0, pairs, BLOCK_PAIRS):
+        block = slice(start, min(start + BLOCK_PAIRS, pairs))
         merged[:, :, block] = (first[:, :, None, block].copy() + second[:, :, block].copy()).min(axis=1)
     merged -= merged.min(axis=(0, 1))  # Sums stay small, so an hour loses no precision.
     known = cheapest_path(merged)

@@ -6,6 +6,7 @@ from voxgraph import Array, Segments
 
 
 def or_whole(spans: Segments | None, duration: float) -> Segments:
+    """The intervals to measure: the given ones, or else one that covers the whole recording."""
     if spans is None:
         return Segments(np.zeros(1), np.array([duration]), ("",), duration)
     if spans.points:
@@ -15,9 +16,9 @@ def or_whole(spans: Segments | None, duration: float) -> Segments:
     return spans
 
 
-def ratio(above: Array, below: Array) -> Array:
-    """Missing where there is nothing to divide by."""
-    return np.asarray(above / np.where(below > 0, below, np.nan))
+def ratio(numerator: Array, denominator: Array) -> Array:
+    """The quotient, which is missing where the denominator is not positive."""
+    return np.asarray(numerator / np.where(denominator > 0, denominator, np.nan))
 
 
 class Grouped:

@@ -18,12 +18,12 @@ from voxgraph.values.arrays import Array
 from voxgraph.values.frames import Frames
 
 FORMAT_VERSION = 1
-MOST_BYTES = 8 << 30
+MAX_UNPACKED_BYTES = 8 << 30
 REGISTERED = Registered()
 
 
 def flatten(value: object, names: Registered = REGISTERED) -> dict[str, Array]:
-    """The members of a value's archive."""
+    """The arrays of a value's archive, by name. Frames also get their `times`, for other programs."""
     encoder = Encoder(names)
     header = {"format": FORMAT_VERSION, "voxgraph": __version__, "value": encoder.tree(value)}
     times = {"times": value.times} if isinstance(value, Frames) else {}
@@ -31,7 +31,7 @@ def flatten(value: object, names: Registered = REGISTERED) -> dict[str, Array]:
 
 
 def zipped(arrays: Mapping[str, Array]) -> bytes:
-    """As `numpy.savez` writes them, but undated, so that the same value gives the same bytes."""
+    """The bytes that `numpy.savez` writes, but undated, so that a value always gives the same file."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, array in arrays.items():
@@ -41,17 +41,18 @@ def zipped(arrays: Mapping[str, Array]) -> bytes:
 
 
 def unzipped(source: Path | io.BytesIO) -> dict[str, Array]:
-    """Sizes are checked before memory is taken: a small damaged file may claim any."""
+    """The arrays by name. Sizes are checked first, because a small damaged file may claim any size."""
     with zipfile.ZipFile(source) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-            raise Unstorable(f"it unpacks to more than {MOST_BYTES >> 30} GB")
-        return {name.removesuffix(".npy"): array_in(archive.read(name)) for name in archive.namelist()}
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Unstorable(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
+        return {name.removesuffix(".npy"): _read_array(archive.read(name)) for name in archive.namelist()}
 
 
-def array_in(content: bytes) -> Array:
+def _read_array(content: bytes) -> Array:
+    """A view of the bytes of an `.npy` file, which takes no memory that its header merely claims."""
     stream = io.BytesIO(content)
-    header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-    shape, by_column, dtype = header(stream)
+    read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+    shape, by_column, dtype = read_header(stream)
     flat = np.frombuffer(content, dtype, math.prod(shape), stream.tell())
     return flat.reshape(shape, order="F" if by_column else "C")
 

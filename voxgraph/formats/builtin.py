@@ -2,7 +2,7 @@
 
 _SOUNDS = ("aif", "aifc", "aiff", "au", "caf", "mp3", "oga", "ogg", "opus", "rf64", "sph", "w64")
 _MEDIA = ("3gp", "aac", "amr", "m4a", "mp4", "webm")
-_HOMES = {
+_IMPORT_PATHS = {
     "Audio.wav": "sound.sndfile:WAV",
     "Audio.flac": "sound.sndfile:FLAC",
     **{f"Audio.{suffix}": "sound.sndfile:SOUND" for suffix in _SOUNDS},
@@ -34,4 +34,4 @@ _HOMES = {
     "Frames.tsv": "tables.delimited:FRAMES_TSV",
     "Metrics.json": "tables.metrics:JSON",
 }
-FORMATS: dict[str, str] = {key: f"voxgraph.formats.{home}" for key, home in _HOMES.items()}
+FORMATS: dict[str, str] = {name: f"voxgraph.formats.{path}" for name, path in _IMPORT_PATHS.items()}

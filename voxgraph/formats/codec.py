@@ -16,8 +16,9 @@ from voxgraph.catalogue import catalogue
 from voxgraph.values.arrays import INCIDENTAL, Array, ReadOnlyDict, read_only
 from voxgraph.values.plumbing import PLUMBING
 
+# JSON holds these as they are.
 PLAIN = (str, int, float, bool, type(None))
-EXACT = {*PLAIN, np.ndarray, bytes, list, tuple, frozenset, dict, ReadOnlyDict}
+EXACTLY_STORED = {*PLAIN, np.ndarray, bytes, list, tuple, frozenset, dict, ReadOnlyDict}
 
 
 class Unstorable(ValueError):
@@ -31,6 +32,7 @@ class Registered:
     exact = False
 
     def name(self, kind: str, thing: Any) -> str:
+        """The name under which a `node` or a `type` is saved."""
         if thing in PLUMBING.values():
             return f"engine:{thing.__name__}"
         if entry := catalogue().entry_of(kind, thing):
@@ -39,6 +41,7 @@ class Registered:
         raise Unstorable(f"'{name}' cannot be saved, because no plugin lists it in its voxgraph_{kind}s hook")
 
     def thing(self, kind: str, name: str) -> Any:
+        """The function or class that was saved under this name."""
         provider, _, short = name.rpartition(":")
         if provider == "engine":
             return PLUMBING[short]
@@ -61,9 +64,10 @@ def is_record(kind: Any) -> bool:
 
 
 def kept_fields(value: Any) -> dict[str, Any]:
+    """The fields from which a record is made again."""
     if not is_dataclass(kind := type(value)):
         return {"value": value.value} if isinstance(value, Enum) else value._asdict()
-    if "__dataclass_fields__" not in vars(kind):
+    if "__dataclass_fields__" not in vars(kind):  # A subclass that lacks its own @dataclass.
         own = [name for name in vars(value) if name not in kind.__dataclass_fields__]
         if lost := [name for name in own if not hasattr(kind, name)]:
             raise Unstorable(f"{kind.__name__} would lose '{lost[0]}'. Make it a field of a @dataclass")
@@ -72,10 +76,12 @@ def kept_fields(value: Any) -> dict[str, Any]:
 
 
 class Encoder:
+    """Turns a value into a tree, and collects its arrays. A record that is met twice is written once."""
+
     def __init__(self, names: Registered) -> None:
         self.names = names
         self.arrays: dict[str, Array] = {}
-        self.seen: dict[int, int] = {}
+        self.records: dict[int, int] = {}
 
     def tree(self, value: Any, path: str = "") -> Any:
         """`path` names the arrays below `value` after the fields that lead to them."""
@@ -83,7 +89,7 @@ class Encoder:
             return self.record(value, path)
         if isinstance(value, np.generic) and type(item := value.item()) in PLAIN:
             return {"scalar": [value.dtype.str, item]} if self.names.exact else item
-        if self.names.exact and type(value) not in EXACT and not callable(value):
+        if self.names.exact and type(value) not in EXACTLY_STORED and not callable(value):
             raise Unstorable(
                 f"a {type(value).__name__} would not come back as one (in '{path or 'the result'}')"
             )
@@ -124,18 +130,20 @@ class Encoder:
         return {key: self.tree(value, f"{path}.{key}".lstrip(".")) for key, value in values.items()}
 
     def record(self, value: Any, path: str) -> dict[str, Any]:
-        if id(value) in self.seen:
-            return {"same": self.seen[id(value)]}
+        if id(value) in self.records:
+            return {"same": self.records[id(value)]}
         name = self.names.name("type", type(value))
         members = self.members(kept_fields(value), path)
-        self.seen[id(value)] = len(self.seen)
+        self.records[id(value)] = len(self.records)
         return {"type": name, "fields": members}
 
 
 class Decoder:
+    """Turns a tree and its arrays back into a value."""
+
     def __init__(self, names: Registered, arrays: Mapping[str, Array]) -> None:
         self.names, self.arrays = names, arrays
-        self.seen: list[Any] = []
+        self.records: list[Any] = []
 
     def value(self, tree: Any) -> Any:
         match tree:
@@ -154,10 +162,10 @@ class Decoder:
             case {"dict": members}:
                 return {key: self.value(member) for key, member in members.items()}
             case {"type": name, "fields": members}:
-                self.seen.append(self.names.thing("type", name)(**self.value({"dict": members})))
-                return self.seen[-1]
+                self.records.append(self.names.thing("type", name)(**self.value({"dict": members})))
+                return self.records[-1]
             case {"same": number}:
-                return self.seen[number]
+                return self.records[number]
             case {"node": name}:
                 return self.names.thing("node", name)
             case {"partial": parts}:

@@ -13,6 +13,13 @@ class Format:
         read: From a file to a value. An audio reader may also take a keyword `channel`, counted from 1.
         write: From a value to the file's bytes.
         named: The file holds the recording's id, which `write` takes after the value.
+
+    >>> words = Format(
+    ...     read=lambda path: path.read_text().split(),
+    ...     write=lambda value: " ".join(value).encode(),
+    ... )
+    >>> words.write(["please", "call", "Stella"])
+    b'please call Stella'
     """
 
     read: Callable[..., Any] | None = None

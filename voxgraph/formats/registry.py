@@ -27,13 +27,14 @@ class Formats:
 
     @cached_property
     def readable(self) -> list[str]:
+        """The suffixes that have a reader, in lower case and without the archive's."""
         own = [(suffix, entry) for suffix, entry in self.entries if not entry.name.startswith("object.")]
         found = [suffix.lower() for suffix, entry in own if suffix != ANY_SUFFIX and entry.load().read]
         return list(dict.fromkeys(found))
 
     @cached_property
     def writers(self) -> dict[str, Format]:
-        """By suffix, the default first."""
+        """The formats that can be written, by suffix. The default comes first."""
         found: dict[str, Format] = {}
         for suffix, entry in self.entries:
             if suffix != ANY_SUFFIX and entry.load().write:
@@ -50,31 +51,27 @@ class Formats:
         raise ValueError(f"{self.name} cannot be read from a '{wanted}' file. It is read from: {choices}")
 
 
-_remembered = lru_cache(maxsize=256)(Formats)
+_cached_formats = lru_cache(maxsize=256)(Formats)
 
 
 def formats_of(kind: Any) -> Formats:
-    return _remembered(catalogue(), kind)
+    return _cached_formats(catalogue(), kind)
 
 
 def suffixes(kind: type) -> set[str]:
-    """Those that name a readable file of this type, in lower case."""
+    """The suffixes from which this type can be read, in lower case."""
     return set(formats_of(kind).readable)
-
-
-def reader(kind: type, path: Path) -> Callable[[Path], Any]:
-    return formats_of(kind).reader(path.suffix)
 
 
 def suffix_for(kind: type, preferred: Iterable[str] = ()) -> str:
     """The first preferred format that this type can be written in, or else its default."""
-    spelt = {suffix[1:].lower(): suffix for suffix in formats_of(kind).writers}
+    by_name = {suffix[1:].lower(): suffix for suffix in formats_of(kind).writers}
     names = [name.lower().lstrip(".") for name in preferred]
-    return next(spelt[name] for name in (*names, *spelt) if name in spelt)
+    return next(by_name[name] for name in (*names, *by_name) if name in by_name)
 
 
 def encode(value: object, suffix: str, id: str) -> bytes:
-    """The bytes of the file."""
+    """The bytes of a file with this suffix. Some formats hold the recording's id."""
     writers, chosen = formats_of(type(value)).writers, suffix_for(type(value), [suffix])
     if chosen.lower() != suffix.lower():
         raise ValueError(f"{type(value).__name__} is written as {', '.join(writers)}, not as '{suffix}'")
@@ -83,7 +80,7 @@ def encode(value: object, suffix: str, id: str) -> bytes:
 
 
 def read_file(path: Path, kind: type[T], suffix: str) -> T:
-    """`suffix` is the path's own, given apart because the cache knows a file only by its content."""
+    """Read a value. The path's suffix is given apart, because the cache knows a file only by its content."""
     value = formats_of(kind).reader(suffix)(path)
     if not isinstance(value, kind):
         raise ValueError(f"{path} holds {type(value).__name__}, not {kind.__name__}")
@@ -91,7 +88,7 @@ def read_file(path: Path, kind: type[T], suffix: str) -> T:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """By rename, so that no reader ever sees half a file."""
+    """Write under another name and then rename, so that no reader ever sees half a file."""
     part = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         part.write_bytes(content)

@@ -23,7 +23,15 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """A UTF-8, UTF-16 or Windows-1252 file, with `\\n` for every line ending."""
+    r"""Read a UTF-8, UTF-16 or Windows-1252 file, with `\n` for every line ending.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "words.txt")
+    ...     _ = path.write_bytes("café\r\n".encode("cp1252"))
+    ...     read_text(path)
+    'café\n'
+    """
     # Phonetic symbols look like noise to the library, so it only says which encodings are valid.
     valid = from_bytes(
         read_bytes(path),

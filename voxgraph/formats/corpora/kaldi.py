@@ -9,7 +9,7 @@ COMMAND = "a command, which is never run. Convert the sound to files, and list t
 
 
 def read_pairs(path: Path) -> dict[str, str]:
-    """Lines of a key and then anything. A file that is not there has none."""
+    """The rest of each line, by its first word. A missing file gives no pairs."""
     pairs: dict[str, str] = {}
     for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):
         if fields := line.strip().split(maxsplit=1):
@@ -25,18 +25,19 @@ def kaldi_rows(folder: Path) -> list[Row]:
     )
     if sounds and all(entry.endswith("|") for entry in sounds.values()):
         raise ValueError(f"{folder / 'wav.scp'}: every entry is {COMMAND}")
-    base = _base(folder.absolute(), [entry for entry in sounds.values() if not entry.endswith("|")])
+    base = _base_folder(folder.absolute(), [entry for entry in sounds.values() if not entry.endswith("|")])
     rows = []
     for id, segment in (segments or {id: id for id in sounds}).items():
         recording, *times = segment.split() or [""]
         row = Row(str(base / sounds.get(recording, "")), id, where=f"'{id}' in {folder}")
         if recording not in sounds:
-            row.fault = f"wav.scp has no recording '{recording}'"
+            row.error = f"wav.scp has no recording '{recording}'"
         elif sounds[recording].endswith("|"):
-            row.fault = f"its entry in wav.scp is {COMMAND}"
+            row.error = f"its entry in wav.scp is {COMMAND}"
         elif len(times) not in (0, 2, 3):
-            row.fault = "its line in `segments` should be: utterance, recording, start, end"
+            row.error = "its line in `segments` should be: utterance, recording, start, end"
         cells = dict(zip(("start", "end", "channel"), times))
+        # Kaldi writes -1 for the end of the recording, and counts channels from 0.
         if cells.get("end", "").rstrip("0").rstrip(".") == "-1":
             del cells["end"]
         if cells.get("channel", "").isdecimal():
@@ -48,7 +49,7 @@ def kaldi_rows(folder: Path) -> list[Row]:
     return rows
 
 
-def _base(folder: Path, entries: list[str]) -> Path:
-    """Kaldi's paths start from the recipe's folder, above `data/train`. Other tools' start from this one."""
+def _base_folder(folder: Path, entries: list[str]) -> Path:
+    """The folder that the paths start from: the recipe's, above `data/train`, or the data folder itself."""
     bases = [folder, *folder.parents[:2], Path.cwd()]
     return max(bases, key=lambda base: sum((base / entry).exists() for entry in entries[:20]))

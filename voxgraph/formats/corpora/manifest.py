@@ -6,61 +6,92 @@
 import os
 import unicodedata
 from pathlib import Path
+from typing import Any
 
 from voxgraph.formats.corpora.rows import Row, common_parent, id_below
 from voxgraph.formats.sound.span import Span
-from voxgraph.formats.tables.sheet import check_distinct, read_sheet
+from voxgraph.formats.tables.sheet import Sheet, check_distinct, read_sheet
+from voxgraph.formats.tables.typed_cells import dataframe_rows
 
-PATHS = ("path", "file", "filename", "file_name", "file name", "filepath", "file_path", "audio", "wav")
-# Common Voice's names.
-ALIASES = {"sentence": "text", "client_id": "speaker"}
-VERBATIM = {"id", "speaker", "label", "text"}
-TRANSCRIPT_FILES = (".txt", ".lab", ".textgrid")
+PATH_COLUMNS = ("path", "file", "filename", "file_name", "file name", "filepath", "file_path", "audio", "wav")
+COMMON_VOICE_COLUMNS = {"sentence": "text", "client_id": "speaker"}
+# These are never numbers, so that the speaker `1,5` keeps its comma.
+TEXT_COLUMNS = {"id", "speaker", "label", "text"}
+TRANSCRIPT_SUFFIXES = (".txt", ".lab", ".textgrid")
 
 
 def manifest_rows(path: Path) -> list[Row]:
-    """In the manifest's order. Paths start from its folder."""
+    """The rows of a manifest file, in its order. Paths start from its folder."""
     try:
-        sheet = read_sheet(path, wanted=PATHS)
-        names = _names(sheet.names)
-    except ValueError as error:
-        raise ValueError(str(error) if str(path) in str(error) else f"{path}: {error}") from None
-    common_voice = "client_id" in sheet.names and (path.parent / "clips").is_dir()
-    folder = os.path.abspath(path.parent / "clips" if common_voice else path.parent)
-    rows = []
-    for line, cells in sheet.rows:
-        columns = {name: cell.strip() for name, cell in zip(names, cells)}
-        columns.update({name: sheet.number(cell) for name, cell in columns.items() if name not in VERBATIM})
-        sound, id = columns.pop("path"), columns.pop("id", "").replace("\\", "/")
-        if (suffix := os.path.splitext(sound)[1]) and any(
-            suffix in cell.partition("\n")[2] for cell in cells
-        ):
+        sheet = read_sheet(path, PATH_COLUMNS)
+        if (line := _line_that_swallows_rows(sheet)) and sheet.delimiter == "\t":
+            # Common Voice quotes nothing, and a quotation may open in one sentence and close in another.
+            sheet = read_sheet(path, PATH_COLUMNS, quoted=False)
+        elif line:
             raise ValueError(
                 f"{path}:{line}: an open quotation mark swallows the rows below. Close or remove it"
             )
-        fault = sheet.fault(line, cells) or ("" if sound else f"line {line} has no path")
-        if columns.get("transcript", "").lower().endswith(TRANSCRIPT_FILES):
-            columns["transcript"] = _located(folder, columns["transcript"])
+        return _sheet_rows(sheet, path.parent, f"{path}:")
+    except ValueError as error:
+        raise ValueError(str(error) if str(path) in str(error) else f"{path}: {error}") from None
+
+
+def dataframe_manifest_rows(frame: Any) -> list[Row]:
+    """The same for a pandas DataFrame. Paths start from the working folder."""
+    return _sheet_rows(Sheet.of(dataframe_rows(frame)), Path.cwd(), "the DataFrame's row ")
+
+
+def _line_that_swallows_rows(sheet: Sheet) -> int | None:
+    """The first line with a cell that runs on into the next row, and so holds that row's path."""
+    path_column = _column_names(sheet.names).index("path")
+    for line, cells in sheet.rows:
+        for cell in cells:
+            if "\n" in cell and sheet.delimiter in cell:
+                suffix = os.path.splitext(cells[path_column].strip())[1]
+                if sheet.delimiter == "\t" or (suffix and suffix in cell):
+                    return line
+    return None
+
+
+def _sheet_rows(sheet: Sheet, parent: Path, place: str) -> list[Row]:
+    """A row's number is put after `place` to say where it is."""
+    names = _column_names(sheet.names)
+    is_common_voice = "client_id" in sheet.names and (parent / "clips").is_dir()
+    folder = os.path.abspath(parent / "clips" if is_common_voice else parent)
+    rows = []
+    for number, cells in sheet.rows:
+        columns = {
+            name: cell.strip() if name in TEXT_COLUMNS else sheet.number(cell.strip())
+            for name, cell in zip(names, cells)
+        }
+        path, id = columns.pop("path"), columns.pop("id", "").replace("\\", "/")
+        error = sheet.shape_error(number, cells) or ("" if path else f"{sheet.row_word} {number} has no path")
+        if columns.get("transcript", "").lower().endswith(TRANSCRIPT_SUFFIXES):
+            columns["transcript"] = _absolute_path(folder, columns["transcript"])
         elif words := columns.pop("transcript", ""):
             columns["text"] = columns.get("text") or words
-        rows.append(Row(sound and _located(folder, sound), id, columns, fault, f"{path}:{line}"))
-    _name_rows(rows, folder)
+        rows.append(Row(_absolute_path(folder, path) if path else "", id, columns, error, f"{place}{number}"))
+    root = _root_of_ids(rows, folder)
+    for row, (number, _) in zip(rows, sheet.rows):
+        row.id = row.id or _default_id(row, root, f"{sheet.row_word}{number}")
     return rows
 
 
-def _names(header: list[str]) -> list[str]:
+def _column_names(header: list[str]) -> list[str]:
+    """In lower case, with other programs' names changed to ours."""
     names = [" ".join(name.split()).casefold() for name in header]
-    path = next((name for name in PATHS if name in names), None)
-    if path is None:
+    path_name = next((name for name in PATH_COLUMNS if name in names), None)
+    if path_name is None:
         raise ValueError(
             f"a manifest needs a column named `path`, but its header is: {', '.join(header)[:200]}"
         )
     check_distinct(names)
-    renamed = {old: new for old, new in {**ALIASES, path: "path"}.items() if new not in names}
+    aliases = {**COMMON_VOICE_COLUMNS, path_name: "path"}
+    renamed = {old: new for old, new in aliases.items() if new not in names}
     return [renamed.get(name, name) for name in names]
 
 
-def _located(folder: str, cell: str) -> str:
+def _absolute_path(folder: str, cell: str) -> str:
     path = os.path.abspath(os.path.join(folder, os.path.expanduser(cell.replace("\\", "/"))))
     if path.isascii():
         return path
@@ -69,19 +100,20 @@ def _located(folder: str, cell: str) -> str:
     return next(filter(os.path.exists, spellings), path)
 
 
-def _name_rows(rows: list[Row], folder: str) -> None:
-    """An id for each row that has none."""
-    inside = os.path.join(folder, "")
-    elsewhere = [row.path for row in rows if row.path and not row.path.startswith(inside)]
-    root = common_parent([row.path for row in rows if row.path]) if elsewhere else folder
-    for row in rows:
-        if row.id:
-            continue
-        row.id = id_below(root, row.path) or f"line{row.where.rpartition(':')[2]}"
-        start, end = row.columns.get("start", ""), row.columns.get("end", "")
-        if start or end:
-            try:
-                times = (f"{time:.12g}" for time in Span.parse(start, end))
-                row.id += "_" + "-".join(times).replace("inf", "end")
-            except ValueError:
-                row.id += f"_line{row.where.rpartition(':')[2]}"
+def _root_of_ids(rows: list[Row], folder: str) -> str:
+    """The manifest's folder if it holds every recording, or else the recordings' common parent."""
+    paths, inside = [row.path for row in rows if row.path], os.path.join(folder, "")
+    return folder if all(path.startswith(inside) for path in paths) else common_parent(paths)
+
+
+def _default_id(row: Row, root: str, row_name: str) -> str:
+    """The path and any times, as in `ann/story_12.5-15`. `row_name` stands in for a bad path or time."""
+    id = id_below(root, row.path) or row_name
+    start, end = row.columns.get("start", ""), row.columns.get("end", "")
+    if not (start or end):
+        return id
+    try:
+        span = Span.parse(start, end)
+    except ValueError:
+        return f"{id}_{row_name}"
+    return f"{id}_" + f"{span.start:.12g}-{span.end:.12g}".replace("inf", "end")

@@ -10,22 +10,23 @@ from dataclasses import dataclass, field
 
 from voxgraph.values.spellings import usual_spellings
 
-CLASSES = ("label", "speaker", "sex", "gender")
+CLASS_COLUMNS = ("label", "speaker", "sex", "gender")
+FORBIDDEN_IN_IDS = '\0\n\r<>:"|?*' if os.name == "nt" else "\0\n\r"
 
 
 @dataclass(slots=True)
 class Row:
-    """One future item.
+    """What is known of one item before its file is read.
 
     Args:
-        fault: Why this item will fail. The others still run.
+        error: Why this item will fail. The others still run.
         where: Its place in a manifest, for messages.
     """
 
     path: str
     id: str = ""
     columns: dict[str, str] = field(default_factory=dict)
-    fault: str = ""
+    error: str = ""
     where: str = ""
 
 
@@ -44,12 +45,11 @@ def id_below(root: str, path: str) -> str:
 
 
 def check_ids(rows: Sequence[Row]) -> None:
-    """Ids name output files, so each must stay in its folder and differ on any file system."""
+    """Refuse an id that would leave the output folder, or that some file system takes for another."""
     seen: dict[str, Row] = {}
     for row in rows:
         parts = row.id.replace("\\", "/").split("/")
-        forbidden = '\0\n\r<>:"|?*' if os.name == "nt" else "\0\n\r"
-        if any(not part.strip(". ") for part in parts) or any(sign in row.id for sign in forbidden):
+        if any(not part.strip(". ") for part in parts) or any(sign in row.id for sign in FORBIDDEN_IN_IDS):
             raise ValueError(
                 f"{row.where or row.path}: the id {row.id!r} cannot name an output file. Change it"
             )
@@ -62,7 +62,8 @@ def check_ids(rows: Sequence[Row]) -> None:
 
 
 def merge_spellings(rows: Sequence[Row]) -> None:
-    for name in CLASSES:
+    """In each column of classes, give `Cold`, `cold ` and `cold` their commonest spelling."""
+    for name in CLASS_COLUMNS:
         spellings = usual_spellings((row.columns[name] for row in rows if name in row.columns), name)
         for row in rows:
             if name in row.columns:

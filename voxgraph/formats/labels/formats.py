@@ -7,9 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from voxgraph.formats.format import Format
-from voxgraph.formats.labels.textgrid import read_textgrid, write_textgrid
-from voxgraph.formats.labels.tiers import PHONES, TRACK, labelled, named, tier_of
-from voxgraph.formats.labels.timed import (
+from voxgraph.formats.labels.line_formats import (
     read_audacity,
     read_ctm,
     read_lab,
@@ -17,6 +15,8 @@ from voxgraph.formats.labels.timed import (
     write_audacity,
     write_ctm,
 )
+from voxgraph.formats.labels.textgrid import read_textgrid, write_textgrid
+from voxgraph.formats.labels.tiers import DEFAULT_TIER_NAME, PHONE_TIER_NAMES, find_tier, labelled, tier_of
 from voxgraph.formats.sound.span import seconds
 from voxgraph.formats.tables.delimited import write_table
 from voxgraph.formats.tables.sheet import read_sheet
@@ -24,7 +24,7 @@ from voxgraph.values.segments import Segments, Tiers
 from voxgraph.values.table import Table
 
 
-def read_tidy(path: Path) -> Tiers:
+def read_label_table(path: Path) -> Tiers:
     """A table with `start`, `end`, `label` and perhaps `tier`."""
     sheet = read_sheet(path, wanted=["start"])
     names = [name.casefold() for name in sheet.names]
@@ -38,12 +38,12 @@ def read_tidy(path: Path) -> Tiers:
             start, end = (seconds(sheet.number(row[edge])) for edge in ("start", "end"))
         except ValueError as error:
             raise ValueError(f"line {line}: {error}") from None
-        name = unicodedata.normalize("NFC", row.get("tier") or TRACK)
+        name = unicodedata.normalize("NFC", row.get("tier") or DEFAULT_TIER_NAME)
         found.setdefault(spellings.setdefault(name.casefold(), name), []).append((start, end, row["label"]))
     return Tiers(tuple(tier_of(spans, name) for name, spans in found.items()))
 
 
-def write_tidy(tiers: Tiers, suffix: str) -> bytes:
+def write_label_table(tiers: Tiers, suffix: str) -> bytes:
     """A row for each labelled segment."""
     rows = (
         (tier.name, round(start, 9), round(end, 9), label)
@@ -53,9 +53,9 @@ def write_tidy(tiers: Tiers, suffix: str) -> bytes:
     return write_table(Table.of(("tier", "start", "end", "label"), rows), suffix)
 
 
-def _read_one(read: Callable[[Path], Tiers], path: Path) -> Segments:
+def _read_one_tier(read: Callable[[Path], Tiers], path: Path) -> Segments:
     tiers = read(path)
-    tier = tiers.tiers[0] if len(tiers.tiers) == 1 else named(tiers, PHONES)
+    tier = tiers.tiers[0] if len(tiers.tiers) == 1 else find_tier(tiers, PHONE_TIER_NAMES)
     if tier is None:
         raise ValueError(
             f"one tier is needed, or one named 'phones', but it has: {', '.join(tiers.names) or 'none'}. "
@@ -65,21 +65,21 @@ def _read_one(read: Callable[[Path], Tiers], path: Path) -> Segments:
     return labelled(tier) if read is read_textgrid else tier
 
 
-def _write_one(write: Callable[..., bytes], tier: Segments, *id: str) -> bytes:
+def _write_one_tier(write: Callable[..., bytes], tier: Segments, *id: str) -> bytes:
     return write(Tiers((tier,)), *id)
 
 
-def _both(whole: Format) -> tuple[Format, Format]:
-    """A format of Tiers, and the same for Segments."""
-    read = whole.read and partial(_read_one, whole.read)
-    write = whole.write and partial(_write_one, whole.write)
+def _for_tiers_and_segments(whole: Format) -> tuple[Format, Format]:
+    """The format itself, and one that reads and writes a single tier in the same files."""
+    read = whole.read and partial(_read_one_tier, whole.read)
+    write = whole.write and partial(_write_one_tier, whole.write)
     return whole, replace(whole, read=read, write=write)
 
 
-TIERS_TEXTGRID, TEXTGRID = _both(Format(read_textgrid, write_textgrid))
-TIERS_AUDACITY, AUDACITY = _both(Format(read_audacity, write_audacity))
-TIERS_CTM, CTM = _both(Format(read_ctm, write_ctm, named=True))
-TIERS_CSV, CSV = _both(Format(read_tidy, partial(write_tidy, suffix=".csv")))
-TIERS_TSV, TSV = _both(Format(read_tidy, partial(write_tidy, suffix=".tsv")))
-TIERS_TIMIT, TIMIT = _both(Format(read_timit))
-TIERS_LAB, LAB = _both(Format(read_lab))
+TIERS_TEXTGRID, TEXTGRID = _for_tiers_and_segments(Format(read_textgrid, write_textgrid))
+TIERS_AUDACITY, AUDACITY = _for_tiers_and_segments(Format(read_audacity, write_audacity))
+TIERS_CTM, CTM = _for_tiers_and_segments(Format(read_ctm, write_ctm, named=True))
+TIERS_CSV, CSV = _for_tiers_and_segments(Format(read_label_table, partial(write_label_table, suffix=".csv")))
+TIERS_TSV, TSV = _for_tiers_and_segments(Format(read_label_table, partial(write_label_table, suffix=".tsv")))
+TIERS_TIMIT, TIMIT = _for_tiers_and_segments(Format(read_timit))
+TIERS_LAB, LAB = _for_tiers_and_segments(Format(read_lab))

@@ -8,19 +8,19 @@ from dataclasses import replace
 
 from voxgraph.values.segments import Segments, Tiers
 
-PHONES = ("phones", "phone", "phonemes", "phoneme", "segments", "mau")
-WORDS = (
+PHONE_TIER_NAMES = ("phones", "phone", "phonemes", "phoneme", "segments", "mau")
+WORD_TIER_NAMES = (
     *("utterances", "utterance", "sentences", "sentence", "transcript", "text"),
     *("words", "word", "ort", "ort-mau"),
 )
-TRACK = "labels"  # The tier of a file that does not name it.
-CONTEXT = re.compile(r"[^-+\s]+-([^-+\s]+)\+[^-+\s]\S*")
+DEFAULT_TIER_NAME = "labels"  # The tier of a file that does not name it.
+PHONE_IN_CONTEXT = re.compile(r"[^-+\s]+-([^-+\s]+)\+[^-+\s]\S*")
 
 Spans = Iterable[tuple[float, float, str]]
 
 
 def tier_of(spans: Spans, name: str, duration: float = 0.0, points: bool = False) -> Segments:
-    """In time order, and lasting at least to its last label."""
+    """A tier in time order, which lasts at least to the end of its last label."""
     rows = sorted(spans, key=lambda span: span[0])
     if not (math.isfinite(duration) and all(math.isfinite(end - start) for start, end, _ in rows)):
         raise ValueError(f"tier '{name}' has a time that is not a number")
@@ -28,13 +28,13 @@ def tier_of(spans: Spans, name: str, duration: float = 0.0, points: bool = False
 
 
 def labelled(tier: Segments) -> Segments:
-    """Without the empty intervals, which are pauses, and without stray spaces around labels."""
+    """The tier without its empty intervals, which are pauses, and without spaces around its labels."""
     rows = [row for row, label in enumerate(tier.labels) if tier.points or label.strip()]
     labels = tuple(tier.labels[row].strip() for row in rows)
     return replace(tier, starts=tier.starts[rows], ends=tier.ends[rows], labels=labels)
 
 
-def named(tiers: Tiers, names: Iterable[str]) -> Segments | None:
+def find_tier(tiers: Tiers, names: Iterable[str]) -> Segments | None:
     """The interval tier with the first of these names, also after a speaker's, as in `ann - phones`."""
     for name in names:
         found = [tier for tier in tiers if not tier.points and _role(tier) == name]
@@ -44,24 +44,27 @@ def named(tiers: Tiers, names: Iterable[str]) -> Segments | None:
 
 
 def _role(tier: Segments) -> str:
+    """The tier's name in lower case, without the speaker's."""
     return tier.name.rpartition(" - ")[2].strip().casefold()
 
 
-def only(tiers: Tiers, but: Iterable[str] = ()) -> Segments | None:
+def sole_tier(tiers: Tiers, excluding: Iterable[str] = ()) -> Segments | None:
     """The one interval tier, unless its name says that it holds something else."""
     found = [tier for tier in tiers if not tier.points]
-    return found[0] if len(found) == 1 and _role(found[0]) not in but else None
+    return found[0] if len(found) == 1 and _role(found[0]) not in excluding else None
 
 
 def phone_tier(tiers: Tiers, name: str = "") -> Segments | None:
     """The labelled intervals of the tier of phones. HTK's `k-ae+t` and HTS's full contexts become `ae`."""
-    candidates = [tiers[name]] if name else [named(tiers, (*PHONES, TRACK)), only(tiers, but=WORDS)]
-    tier = next((labelled(tier) for tier in candidates if tier is not None), None)
+    tier = tiers[name] if name else find_tier(tiers, (*PHONE_TIER_NAMES, DEFAULT_TIER_NAME))
+    if tier is None:
+        tier = sole_tier(tiers, excluding=WORD_TIER_NAMES)
     if tier is None:
         return None
-    return replace(tier, labels=tuple(map(_phone, tier.labels)))
+    tier = labelled(tier)
+    return replace(tier, labels=tuple(map(_centre_phone, tier.labels)))
 
 
-def _phone(label: str) -> str:
-    centre = CONTEXT.fullmatch(label)
+def _centre_phone(label: str) -> str:
+    centre = PHONE_IN_CONTEXT.fullmatch(label)
     return unicodedata.normalize("NFC", centre[1] if centre else label)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from voxgraph.formats.latest import keeping_latest
+from voxgraph.formats.last_file import cache_last_file
 from voxgraph.formats.sound.sndfile import read_sound, seeks_exactly
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.values.audio import Audio
@@ -39,4 +39,4 @@ def _whole(path: Path, read: Reader, channel: int | None) -> Audio:
     return audio
 
 
-_kept_whole = keeping_latest(_whole)
+_kept_whole = cache_last_file(_whole)

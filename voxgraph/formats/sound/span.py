@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 
 from voxgraph.values.duration import Duration
 
-SLACK = 0.05  # Seconds by which a rounded time may pass the end of its recording.
+MAX_OVERRUN_SECONDS = 0.05  # A rounded time may pass the end of its recording by this much.
 
 
 class Span(NamedTuple):
-    """In seconds."""
+    """A start and an end in seconds. An infinite end is the end of the recording."""
 
     start: float = 0.0
     end: float = math.inf
@@ -28,7 +28,7 @@ class Span(NamedTuple):
         if self == WHOLE:
             return 0, length
         duration = length / rate
-        if self.start >= duration or duration + SLACK < self.end < math.inf:
+        if self.start >= duration or duration + MAX_OVERRUN_SECONDS < self.end < math.inf:
             late = self.start if self.start >= duration else self.end
             raise ValueError(
                 f"it lasts {duration:g} s, so it has no {late:g} s. Give start and end in seconds"

@@ -13,19 +13,19 @@ from voxgraph.formats.text import read_text
 from voxgraph.values.table import Metrics
 
 
-def _plain(value: Any) -> Any:
+def _json_ready(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {str(name): _plain(inner) for name, inner in value.items()}
+        return {str(name): _json_ready(inner) for name, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(inner) for inner in value]
+        return [_json_ready(inner) for inner in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def write_metrics(metrics: Metrics) -> bytes:
     # Escaped to ASCII, so that it opens under any default encoding.
-    return (json.dumps(_plain(metrics.figures), indent=2) + "\n").encode()
+    return (json.dumps(_json_ready(metrics.figures), indent=2) + "\n").encode()
 
 
 def read_metrics(path: Path) -> Metrics:

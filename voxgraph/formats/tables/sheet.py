@@ -1,109 +1,114 @@
-"""Rows of text from a CSV or TSV file, however the spreadsheet saved it."""
+"""A header and rows of text, however the spreadsheet saved them."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple, Self
 
+from voxgraph.formats.tables.typed_cells import NumberedRow
 from voxgraph.formats.text import read_text
 
 DELIMITERS = ",;\t|"
-HEADER_WITHIN = 30
-CELL_LIMIT = 100_000_000
+HEADER_SEARCH_ROWS = 30
+HEADER_SEARCH_CHARACTERS = 1 << 22
+MAX_CELLS = 100_000_000
 # What a spreadsheet would run as a formula. An apostrophe before it keeps it text.
 FORMULA = re.compile(r"'*(?:\s*[=+\-@]\s*\S|[\t\r])")
-# Numbers with a decimal point and with a decimal comma. `1,234` and `1.234` fit both.
-POINTED = re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
-COMMAED = re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[.\xa0\u202f]\d{3})+)(?:,\d+)?(?:[eE][-+]?\d+)?")
-UNGROUPED = {".": str.maketrans("", "", ",\xa0\u202f"), ",": str.maketrans(",", ".", ".\xa0\u202f")}
+# By decimal mark: how a number is written, and how to turn it into Python's. `1,234` and `1.234` fit both.
+NUMBER_PATTERNS = {
+    ".": re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?"),
+    ",": re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[.\xa0\u202f]\d{3})+)(?:,\d+)?(?:[eE][-+]?\d+)?"),
+}
+TO_PYTHON_NUMBER = {".": str.maketrans("", "", ",\xa0\u202f"), ",": str.maketrans(",", ".", ".\xa0\u202f")}
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """The header, and the rows that are not empty, each with its line number."""
+    """The names in the header, and the rows that are not empty, each with its number.
+
+    Args:
+        row_word: What messages call a row. Only a text file has lines.
+    """
 
     names: list[str]
-    rows: list[tuple[int, list[str]]]
+    rows: list[NumberedRow]
     delimiter: str
+    row_word: str
 
-    def fault(self, line: int, cells: list[str]) -> str:
-        """What is wrong with a row's shape, if anything."""
+    @classmethod
+    def of(cls, rows: Iterable[NumberedRow], delimiter: str = ",", row_word: str = "row") -> Self:
+        """From rows of which the first is the header. Short rows are filled with empty cells."""
+        filled = list(_without_empty(rows))
+        if not filled:
+            raise ValueError("the table is empty")
+        (_, header), *body = filled
+        names = [name.strip() or f"column{number}" for number, name in enumerate(header, 1)]
+        check_distinct(names)
+        if len(names) * len(filled) > MAX_CELLS:
+            raise ValueError(f"the table has more than the limit of {MAX_CELLS:,} cells")
+        padded = [(number, cells + [""] * (len(names) - len(cells))) for number, cells in body]
+        return cls(names, padded, delimiter, row_word)
+
+    def shape_error(self, number: int, cells: list[str]) -> str:
+        """A message if the row has more cells than the header has names, or else nothing."""
         if len(cells) <= len(self.names):
             return ""
         return (
-            f"line {line} has {len(cells)} cells under {len(self.names)} column names. "
+            f"{self.row_word} {number} has {len(cells)} cells under {len(self.names)} column names. "
             f"Put quotes around a cell that holds {self.delimiter!r}"
         )
+
+    def regular_rows(self) -> Iterator[list[str]]:
+        """Every row, with a cell for each name."""
+        for number, cells in self.rows:
+            if error := self.shape_error(number, cells):
+                raise ValueError(error)
+            yield cells
 
     def number(self, cell: str) -> str:
         """`22,5` or `1.234,5` as Python spells it, and any other cell as it is.
 
         The sheet's other numbers say what `1,234` means. If they do not, it stays text.
         """
-        if cell.isdecimal() or not (marks := _marks(cell)):
+        if cell.isdecimal() or not (marks := _possible_decimal_marks(cell)):
             return cell
-        return cell.translate(UNGROUPED.get(marks if len(marks) == 1 else self._mark(cell), {}))
+        mark = marks[0] if len(marks) == 1 else self._likely_decimal_mark(cell)
+        return cell.translate(TO_PYTHON_NUMBER[mark]) if mark else cell
 
-    def _mark(self, cell: str) -> str:
+    def _likely_decimal_mark(self, cell: str) -> str | None:
+        """For a cell such as `1,234` or `1.234`, which is a number with either mark."""
+        seen = self._certain_decimal_marks
         if "," not in cell:
-            return "," if self.delimiter != "," and self._plain_marks == {","} else "."
-        return "".join(self._plain_marks) or ("," if self.delimiter == ";" else "")
+            return "," if seen == {","} and self.delimiter != "," else "."
+        if len(seen) == 1:
+            return next(iter(seen))
+        return "," if not seen and self.delimiter == ";" else None
 
     @cached_property
-    def _plain_marks(self) -> set[str]:
-        return {_marks(cell.strip()) for _, cells in self.rows for cell in cells} & {".", ","}
-
-    def regular_rows(self) -> Iterator[list[str]]:
-        """Every row, with a cell for each name."""
-        for line, cells in self.rows:
-            if fault := self.fault(line, cells):
-                raise ValueError(fault)
-            yield cells
+    def _certain_decimal_marks(self) -> set[str]:
+        possible = (_possible_decimal_marks(cell.strip()) for _, cells in self.rows for cell in cells)
+        return {marks[0] for marks in possible if len(marks) == 1}
 
 
-def _marks(cell: str) -> str:
-    """The decimal marks with which the cell is a number."""
-    return "." * bool(POINTED.fullmatch(cell)) + "," * bool(COMMAED.fullmatch(cell))
+def _possible_decimal_marks(cell: str) -> list[str]:
+    return [mark for mark, pattern in NUMBER_PATTERNS.items() if pattern.fullmatch(cell)]
 
 
 def guarded(text: str) -> str:
-    """Text that a spreadsheet will not run. `read_sheet` undoes it."""
+    """Text that a spreadsheet will not run as a formula."""
     return "'" + text if FORMULA.match(text) else text
 
 
 def unguarded(cell: str) -> str:
+    """Undo `guarded`."""
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
-
-
-def read_sheet(path: Path, wanted: Collection[str] = ()) -> Sheet:
-    """Titles above the header are skipped.
-
-    Args:
-        wanted: Lower-case names, one of which marks the header. Without one it is the first wide row.
-    """
-    text = read_text(path)
-    delimiter, header_line = _layout(text, wanted)
-    try:
-        rows = [row for row in _rows(text, delimiter) if row[0] >= header_line]
-    except ValueError:
-        if delimiter != "\t":
-            raise
-        # Corpora such as Common Voice quote nothing, so a sentence may start with a quotation mark.
-        rows = [row for row in _rows(text, delimiter, quoted=False) if row[0] >= header_line]
-    if not rows:
-        raise ValueError("the table is empty")
-    names = [name.strip() or f"column{number}" for number, name in enumerate(rows[0][1], 1)]
-    check_distinct(names)
-    if len(names) * len(rows) > CELL_LIMIT:
-        raise ValueError(f"the table has more than the limit of {CELL_LIMIT:,} cells")
-    padded = [(line, cells + [""] * (len(names) - len(cells))) for line, cells in rows[1:]]
-    return Sheet(names, padded, delimiter)
 
 
 def check_distinct(names: Iterable[str]) -> None:
@@ -111,10 +116,27 @@ def check_distinct(names: Iterable[str]) -> None:
         raise ValueError(f"two columns are named '{twice[0]}'. Rename one")
 
 
-def _rows(
-    text: str, delimiter: str, quoted: bool = True, strict: bool = True
-) -> Iterator[tuple[int, list[str]]]:
-    """Without empty rows, and without the empty cells that end a row."""
+def read_sheet(path: Path, wanted: Collection[str] = (), quoted: bool = True) -> Sheet:
+    """Read a CSV or TSV file. Titles above the header are skipped.
+
+    Args:
+        wanted: Lower-case names, one of which marks the header.
+        quoted: Whether a quotation mark may enclose a cell, or is always part of its text.
+    """
+    text = read_text(path)
+    headers = {delimiter: _find_header(_first_rows(text, delimiter), wanted) for delimiter in DELIMITERS}
+    delimiter = max(headers, key=lambda delimiter: headers[delimiter].merit)
+    try:
+        rows = list(_split_rows(text, delimiter, quoted))
+    except ValueError:
+        if delimiter != "\t":
+            raise
+        # Corpora such as Common Voice quote nothing, so a sentence may start with a quotation mark.
+        rows = list(_split_rows(text, delimiter, quoted=False))
+    return Sheet.of((row for row in rows if row[0] >= headers[delimiter].number), delimiter, "line")
+
+
+def _split_rows(text: str, delimiter: str, quoted: bool = True, strict: bool = True) -> Iterator[NumberedRow]:
     reader = csv.reader(
         io.StringIO(text),
         delimiter=delimiter,
@@ -125,28 +147,51 @@ def _rows(
     line = 1
     try:
         for cells in reader:
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if cells:
-                yield line, [unguarded(cell) for cell in cells]
+            yield line, [unguarded(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(f"line {line} has a stray quotation mark or too long a cell ({error})") from None
 
 
-def _layout(text: str, wanted: Collection[str]) -> tuple[str, int]:
-    """The delimiter and the header's line under which most rows fit.
+def _without_empty(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
+    """Drop empty rows, and the empty cells that end a row."""
+    for number, cells in rows:
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if cells:
+            yield number, cells
 
-    A header has a wanted name. Failing that it is the first row of several cells, since a title has one.
+
+def _first_rows(text: str, delimiter: str) -> list[NumberedRow]:
+    """As many as can be read with this delimiter, which may be the wrong one."""
+    rows: list[NumberedRow] = []
+    with suppress(ValueError):
+        split = _split_rows(text[:HEADER_SEARCH_CHARACTERS], delimiter, strict=False)
+        rows.extend(islice(_without_empty(split), HEADER_SEARCH_ROWS))
+    return rows
+
+
+class _Header(NamedTuple):
+    """A row that may be the header, with the evidence for it."""
+
+    number: int = 1
+    has_wanted_name: bool = False
+    fitting_rows: int = 0
+    width: int = 0
+
+    @property
+    def merit(self) -> tuple[bool, int, int]:
+        return self.has_wanted_name, self.fitting_rows, self.width
+
+
+def _find_header(rows: Sequence[NumberedRow], wanted: Collection[str]) -> _Header:
+    """The row with a wanted name under which most rows fit.
+
+    Without such a name it is the first row of several cells, since a title has only one.
     """
-    best, layout = (False, 0, 0), (",", 1)
-    for delimiter in DELIMITERS:
-        rows: list[tuple[int, list[str]]] = []
-        with suppress(ValueError):
-            rows.extend(islice(_rows(text[: 1 << 22], delimiter, strict=False), HEADER_WITHIN))
-        marked = [row for row in rows if any(cell.strip().casefold() in wanted for cell in row[1])]
-        for line, names in marked or [row for row in rows if len(row[1]) > 1][:1]:
-            fitting = sum(1 < len(cells) <= len(names) for below, cells in rows if below >= line)
-            if (fit := (bool(marked), fitting, len(names))) > best:
-                best, layout = fit, (delimiter, line)
-    return layout
+    marked = [row for row in rows if any(cell.strip().casefold() in wanted for cell in row[1])]
+    headers = []
+    for number, names in marked or [row for row in rows if len(row[1]) > 1][:1]:
+        fitting = sum(1 < len(cells) <= len(names) for below, cells in rows if below >= number)
+        headers.append(_Header(number, bool(marked), fitting, len(names)))
+    return max(headers, key=lambda header: header.merit, default=_Header())

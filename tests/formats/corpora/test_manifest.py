@@ -146,3 +146,12 @@ def test_defaults_fill_only_the_empty_cells(put, corpus_at):
 def test_an_unusable_manifest_is_refused_with_the_cause(put, corpus_at, name, text, cause):
     with pytest.raises(ValueError, match=cause):
         corpus_at(put(name, text))
+
+
+@pytest.mark.parametrize("order", ["client_id path sentence", "sentence client_id path"])
+def test_a_quotation_that_spans_rows_of_common_voice_loses_no_row(put, corpus_at, order):
+    sentences = ['"Come in.', "Sit down.", 'Stay a while."']
+    rows = [{"client_id": "c", "path": f"{n}.mp3", "sentence": text} for n, text in enumerate(sentences)]
+    lines = [order.split(), *([row[name] for name in order.split()] for row in rows)]
+    corpus = corpus_at(put("m.tsv", "".join("\t".join(line) + "\n" for line in lines)))
+    assert (corpus.ids, corpus.column("text")) == (["0", "1", "2"], sentences)

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from voxgraph.formats.labels.tiers import TRACK, labelled, tier_of
+from voxgraph.formats.labels.tiers import DEFAULT_TIER_NAME, labelled, tier_of
 from voxgraph.formats.text import read_text
 from voxgraph.values.segments import Segments, Tiers
 
-HTK_RATE = 10_000_000
+HTK_RATE = 10_000_000  # HTK counts time in units of 100 ns.
 TIMIT_RATE = 16_000
+MIN_HTK_SECONDS = 0.005  # Labels that end before one frame was over count in some other unit.
 NUMBER = r"-?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 AUDACITY = re.compile(rf" *({NUMBER}) *\t *({NUMBER}) *(?:\t(.*))?")
-SPACED = re.compile(rf"\s*({NUMBER})\s+({NUMBER})(?:\s+(\S.*)|\s*)")
+SPACE_SEPARATED = re.compile(rf"\s*({NUMBER})\s+({NUMBER})(?:\s+(\S.*)|\s*)")
 CTM = re.compile(rf"\s*(\S+)\s+(\S+)\s+({NUMBER})\s+({NUMBER})\s+(\S+).*")
 FESTIVAL_HEADER = re.compile(r"^#[ \t]*\n(?=\s*\d)", re.MULTILINE)
 
@@ -35,12 +36,12 @@ def read_audacity(path: Path) -> Tiers:
     rows = _matches(read_text(path), AUDACITY, "start, end and label with tabs between", skip=r"\\\t")
     spans = [(_number(start), _number(end), label.rstrip("\t")) for start, end, label in rows]
     points = bool(spans) and all(start == end for start, end, _ in spans)
-    return Tiers((tier_of(spans, TRACK, points=points),))
+    return Tiers((tier_of(spans, DEFAULT_TIER_NAME, points=points),))
 
 
-def _counted(text: str, rate: int) -> list[tuple[float, float, str]]:
-    """Lines of start, end and label. Whole numbers count at `rate`; with decimals they are seconds."""
-    rows = list(_matches(text, SPACED, "start, end and label", skip=r'#|\s*\.\s*$|"'))
+def _spans_in_seconds(text: str, rate: int) -> list[tuple[float, float, str]]:
+    """Read lines of start, end and label. Whole numbers count `rate` to the second; decimals are seconds."""
+    rows = list(_matches(text, SPACE_SEPARATED, "start, end and label", skip=r'#|\s*\.\s*$|"'))
     unit = rate if all(start.isdigit() and end.isdigit() for start, end, _ in rows) else 1
     return [(_number(start) / unit, _number(end) / unit, label.strip()) for start, end, label in rows]
 
@@ -48,7 +49,7 @@ def _counted(text: str, rate: int) -> list[tuple[float, float, str]]:
 def read_timit(path: Path, rate: int = TIMIT_RATE) -> Tiers:
     """A `.phn` or `.wrd` file, whose times are sample numbers."""
     name = "words" if path.suffix.lower() == ".wrd" else "phones"
-    return Tiers((tier_of(_counted(read_text(path), rate), name),))
+    return Tiers((tier_of(_spans_in_seconds(read_text(path), rate), name),))
 
 
 def read_lab(path: Path) -> Tiers:
@@ -56,16 +57,16 @@ def read_lab(path: Path) -> Tiers:
     text = read_text(path)
     if header := FESTIVAL_HEADER.search(text):
         body = "\n" * text.count("\n", 0, header.end()) + text[header.end() :]
-        rows = list(_matches(body, SPACED, "end, colour and label"))
+        rows = list(_matches(body, SPACE_SEPARATED, "end, colour and label"))
         ends = [_number(end) for end, _, _ in rows]
         labels = [label.partition(" ; ")[0].strip() for _, _, label in rows]
         return Tiers((tier_of(zip([0.0, *ends], ends, labels), "phones"),))
     # `///` starts the next-best alternative, and a score or a word may follow a label.
-    spans = _counted(text.partition("\n///")[0], HTK_RATE)
+    spans = _spans_in_seconds(text.partition("\n///")[0], HTK_RATE)
     if text.count('\n"') > 1:
         raise ValueError("it is a master label file for several recordings. Give each its own .lab file")
     tier = tier_of(((start, end, "".join(label.split()[:1])) for start, end, label in spans), "phones")
-    if len(tier) and tier.duration < 0.005:
+    if len(tier) and tier.duration < MIN_HTK_SECONDS:
         raise ValueError(
             "its times are too small for HTK's unit of 100 ns. Write seconds with a decimal point"
         )
@@ -102,12 +103,13 @@ def write_ctm(tiers: Tiers, id: str) -> bytes:
     """A lone tier is channel 1; several have their names there. Spaces inside a field become `_`."""
 
     def lines(tier: Segments) -> Iterator[str]:
-        channel = _word(tier.name) if len(tiers.tiers) > 1 else "1"
+        channel = _ctm_field(tier.name) if len(tiers.tiers) > 1 else "1"
         for start, end, label in labelled(tier):
-            yield f"{_word(id)} {channel} {start:.6f} {round(end, 6) - round(start, 6):.6f} {_word(label)}\n"
+            duration = round(end, 6) - round(start, 6)
+            yield f"{_ctm_field(id)} {channel} {start:.6f} {duration:.6f} {_ctm_field(label)}\n"
 
     return "".join(line for tier in tiers for line in lines(tier)).encode()
 
 
-def _word(text: str) -> str:
+def _ctm_field(text: str) -> str:
     return "_".join(text.split()) or "_"

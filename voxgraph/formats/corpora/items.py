@@ -1,0 +1,80 @@
+"""From rows to the items of a corpus, whose files are read when they are needed."""
+
+# A `Path` for every file would cost more than the rest of the search.
+# ruff: noqa: PTH112, PTH118, PTH122, PTH208
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from voxgraph.formats.corpora.rows import Row
+from voxgraph.formats.registry import formats_of, read_file, suffixes
+from voxgraph.formats.sound.excerpt import read_audio
+from voxgraph.formats.sound.span import Span
+from voxgraph.values.audio import Audio
+from voxgraph.values.corpus import Item
+from voxgraph.values.deferred import Deferred, refuse
+from voxgraph.values.segments import Tiers, Transcript
+
+CHANNEL_NAMES = {"left": "1", "right": "2", "l": "1", "r": "2", "a": "1", "b": "2"}
+SIDECARS_BY_PREFERENCE = (".textgrid", ".phn", ".lab", ".txt", ".wrd")
+# Beside a recording, a table is more often its manifest or its measures than its labels.
+NOT_SIDECARS = (".csv", ".tsv", ".npz")
+
+
+def channel_and_span(columns: Mapping[str, str]) -> tuple[int | None, Span]:
+    """The part of a recording that the columns `channel`, `start` and `end` ask for."""
+    cell = columns.get("channel", "")
+    number = CHANNEL_NAMES.get(cell.lower(), cell)
+    if cell and not (number.isdecimal() and int(number) >= 1):
+        raise ValueError(f"'{cell}' is not a channel. Give its number, counted from 1, or left or right")
+    return int(number) if cell else None, Span.parse(columns.get("start", ""), columns.get("end", ""))
+
+
+class ItemMaker:
+    """Makes the items of one corpus. It lists each folder and looks up each format only once."""
+
+    def __init__(self, with_sidecars: bool) -> None:
+        self.with_sidecars = with_sidecars
+        self.reader = cache(lambda kind, suffix: formats_of(kind).reader(suffix))
+        self.sidecars_in = cache(_sidecars_in)
+
+    def item(self, row: Row) -> Item:
+        """A bad row gives an item that fails when it is read, so that the others still run."""
+        try:
+            value = Deferred(refuse, (row.error,)) if row.error else self._deferred_read(row)
+        except ValueError as error:
+            value = Deferred(refuse, (f"{row.where or row.path}: {error}",))
+        return Item(row.id, row.columns, value)
+
+    def _deferred_read(self, row: Row) -> Deferred:
+        folder, name = os.path.split(row.path)
+        stem, suffix = os.path.splitext(name)
+        channel, span = channel_and_span(row.columns)
+        audio = Deferred(read_audio, (self.reader(Audio, suffix.lower()), Path(row.path), channel, *span))
+        if not self.with_sidecars:
+            return audio
+        from voxgraph.formats.corpora.sidecars import read_recording
+
+        named_transcript = None
+        if transcript := row.columns.get("transcript"):
+            named_transcript = Deferred(read_file, (Path(transcript), Transcript, Path(transcript).suffix))
+        sidecars = self.sidecars_in(folder).get(stem, ())
+        readers = tuple((suffix, self.reader(Tiers, suffix)) for suffix, _ in sidecars)
+        paths = (Path(path) for _, path in sidecars)
+        return Deferred(read_recording, (audio, row.id, row.columns, named_transcript, readers, *paths))
+
+
+def _sidecars_in(folder: str) -> dict[str, list[tuple[str, str]]]:
+    """By stem: the suffix and path of each file of labels or text, in order of preference."""
+    others = suffixes(Tiers).difference(SIDECARS_BY_PREFERENCE, NOT_SIDECARS)
+    order = [*SIDECARS_BY_PREFERENCE, *sorted(others)]
+    found: dict[str, list[tuple[str, str]]] = {}
+    for name in os.listdir(folder or ".") if os.path.isdir(folder or ".") else ():
+        stem, suffix = os.path.splitext(name)
+        if suffix.lower() in order:
+            found.setdefault(stem, []).append((suffix.lower(), os.path.join(folder, name)))
+    for files in found.values():
+        files.sort(key=lambda file: (order.index(file[0]), file))
+    return found

@@ -4,7 +4,7 @@ Importing this loads many of the built-in nodes. So import it in the module that
 your hooks name those as `"module:attribute"` strings.
 """
 
-from voxgraph_nodes.dtw.matching import best_path, best_paths, dtw
+from voxgraph_nodes.dtw.matching import best_path, dtw
 from voxgraph_nodes.dtw.warp import Warp
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
@@ -27,7 +27,6 @@ __all__ = [
     "Windows",
     "balanced_weights",
     "best_path",
-    "best_paths",
     "check_array",
     "check_indices",
     "check_names",

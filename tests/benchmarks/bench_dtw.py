@@ -3,7 +3,7 @@
 import numpy as np
 from harness import Race, row, speech
 
-from voxgraph_nodes.dtw.matching import best_path, best_paths
+from voxgraph_nodes.dtw.matching import best_path
 from voxgraph_nodes.signal.cepstra import mfcc
 from voxgraph_nodes.signal.framing import framing
 
@@ -67,13 +67,6 @@ def one_pair(frames, radius=None):
     longer = radius and readings(10 * frames)
     larger = radius and (lambda: best_path(*longer, radius=radius))
     return Race(lambda: [best_path(*pairs[0], radius=radius)], peers(pairs, radius), no_dearer(pairs), larger)
-
-
-@row("DTW, 256 pairs of 300²", target=2)
-def many_pairs():
-    a, b = readings(30_000)
-    pairs = [(a[start : start + 300], b[start : start + 300]) for start in range(0, 25_600, 100)]
-    return Race(lambda: best_paths(pairs), peers(pairs, None), no_dearer(pairs))
 
 
 @row("DTW, coarse to fine, 3 min")

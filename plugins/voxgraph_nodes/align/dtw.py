@@ -1,5 +1,11 @@
 """The two functions that the manual of 0.1.0 imports from here."""
 
-from voxgraph_nodes.dtw.matching import best_path, best_paths
+from collections.abc import Sequence
 
-__all__ = ["best_path", "best_paths"]
+from voxgraph import Array
+from voxgraph_nodes.dtw.matching import best_path as best_path
+
+
+def best_paths(pairs: Sequence[tuple[Array, Array]]) -> list[Array]:
+    """`best_path` for each pair."""
+    return [best_path(a, b) for a, b in pairs]

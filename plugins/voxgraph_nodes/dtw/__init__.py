@@ -1,4 +1,4 @@
-"""Matching two sequences in time."""
+"""Dynamic time warping. Read `recurrence.py` first, then `search.py`, then `coarse_to_fine.py`."""
 
 NODES = {"dtw": "matching"}
 TYPES = {"Warp": "warp"}

@@ -1,4 +1,4 @@
-"""The cells that a search may visit, and the moves between them.
+"""The cells that a search may visit.
 
 Cell (i, j) pairs row i of one sequence with row j of the other, and lies on anti-diagonal i + j. A corridor
 holds, for each anti-diagonal, the rows from `first` up to `stop`. Both rise by 0 or 1 from one to the next.
@@ -11,19 +11,11 @@ import numpy as np
 
 from voxgraph import Array
 
-BOTH, DOWN, ACROSS = range(3)
-MOVES = np.array([(1, 1), (1, 0), (0, 1)])
-
-
-def walk_halves(first: bytearray, crossing: int, second: bytearray) -> Array:
-    """A path, steps by (i, j), from the moves that lead from its middle out past each of its ends."""
-    moves = first[::-1] + bytes([crossing]) + second[:-1]
-    steps = MOVES.take(np.frombuffer(moves, np.uint8), axis=0)
-    return np.asarray(steps.cumsum(axis=0) - 1)
-
 
 @dataclass(frozen=True, eq=False)
 class Corridor:
+    """Each array has a number for every anti-diagonal."""
+
     first: Array
     stop: Array
 

@@ -10,18 +10,19 @@ def factors(a: Array, b: Array) -> Array:
 
     They are float32 unless a sequence is float64.
     """
-    kind, split = np.result_type(a, b, np.float32), len(a)
-    columns = np.ones((a.shape[1] + 2, split + len(b)), kind)  # transposed, since numpy likes long rows
+    dtype, split = np.result_type(a, b, np.float32), len(a)
+    columns = np.ones((a.shape[1] + 2, split + len(b)), dtype)  # transposed, since numpy likes long rows
     points = np.concatenate([a.T, b.T], axis=1, out=columns[:-2])
-    points -= points.sum(axis=1, keepdims=True) / points.shape[1]  # so that little cancels
-    # A hair too long: a step between equal frames then costs something, and the path keeps straight.
-    norms = np.einsum("ij,ij->j", points, points) * (1 + 4 * np.finfo(kind).eps) + 1e-30
+    points -= points.sum(axis=1, keepdims=True) / points.shape[1]  # centred, they lose less precision
+    # The norms are slightly too large, so that a step between equal frames costs something and a path
+    # through silence keeps straight.
+    norms = np.einsum("ij,ij->j", points, points) * (1 + 4 * np.finfo(dtype).eps) + 1e-30
     columns[-2, :split], columns[-1, split:] = norms[:split], norms[split:]
     points[:, split:] *= -2
     return columns.T
 
 
-def roots(squares: Array) -> None:
+def take_roots(squares: Array) -> None:
     """Square roots in place. Rounding can leave the square of a tiny distance below 0."""
     np.sqrt(np.abs(squares, out=squares), out=squares)
 
@@ -30,5 +31,5 @@ def distances(a: Array, b: Array) -> Array:
     """From each row of `a`, down, to each row of `b`, across."""
     both = factors(a, b)
     grid: Array = both[: len(a)] @ both[len(a) :].T
-    roots(grid)
+    take_roots(grid)
     return grid

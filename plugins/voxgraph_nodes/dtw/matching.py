@@ -1,14 +1,11 @@
 """Dynamic time warping: Euclidean cost, and steps in either sequence or both."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from voxgraph import Array, Duration, Frames
-from voxgraph_nodes.dtw.coarse import coarse_to_fine
+from voxgraph_nodes.dtw.coarse_to_fine import coarse_to_fine
 from voxgraph_nodes.dtw.corridor import Corridor
-from voxgraph_nodes.dtw.exact import exact_path
-from voxgraph_nodes.dtw.stacked import is_small, stacked_paths, stacks
+from voxgraph_nodes.dtw.search import exact_path
 from voxgraph_nodes.dtw.warp import Warp
 
 MOST_CELLS = 4_000_000_000  # a gigabyte, at two bits each
@@ -24,6 +21,13 @@ def dtw(a: Frames, b: Frames, *, band: Duration | None = None, exact: bool = Fal
     Args:
         band: Find the best match that strays no further than this from an even stretch of the shorter side.
         exact: Search every pair of frames, however long the sequences are.
+
+    >>> from voxgraph import Clock
+    >>> def frames(*values):
+    ...     return Frames(np.array(values)[:, None], Clock(100, 1, 1, len(values) / 100), ("x",))
+    >>> warp = dtw(frames(0.0, 5.0, 9.0), frames(0.0, 5.0, 5.0, 5.0, 8.0))
+    >>> warp.matches.tolist(), warp.cost
+    ([0, 2, 4], 1.0)
     """
     if a.columns != b.columns:
         raise ValueError(
@@ -35,10 +39,12 @@ def dtw(a: Frames, b: Frames, *, band: Duration | None = None, exact: bool = Fal
 
 
 def best_path(a: Array, b: Array, *, radius: int | None = None, exact: bool = False) -> Array:
-    """`dtw` for two matrices, frames by features, with its band in frames. Steps by (row of a, row of b)."""
+    """`dtw` for two matrices, frames by features, with its band in frames. Steps by (row of a, row of b).
+
+    >>> best_path(np.array([[1.0], [5.0]]), np.array([[1.0], [1.0], [5.0]])).tolist()
+    [[0, 0], [0, 1], [1, 2]]
+    """
     check_pair(a, b)
-    if radius is None and is_small(len(a), len(b)):
-        return stacked_paths([(a, b)])[0]
     if radius is None and not exact:
         return coarse_to_fine(a, b)
     corridor = Corridor.whole(len(a), len(b)) if radius is None else Corridor.band(len(a), len(b), radius)
@@ -48,17 +54,6 @@ def best_path(a: Array, b: Array, *, radius: int | None = None, exact: bool = Fa
             "Narrow the band, or give neither band nor exact to match coarse to fine"
         )
     return exact_path(a, b, corridor)
-
-
-def best_paths(pairs: Sequence[tuple[Array, Array]]) -> list[Array]:
-    """`best_path` for each pair. Small pairs are done together, which is several times faster."""
-    for a, b in pairs:
-        check_pair(a, b)
-    small = {number: (len(a), len(b)) for number, (a, b) in enumerate(pairs) if is_small(len(a), len(b))}
-    paths: dict[int, Array] = {}
-    for numbers in stacks(small):
-        paths.update(zip(numbers, stacked_paths([pairs[number] for number in numbers])))
-    return [paths[number] if number in small else best_path(*pair) for number, pair in enumerate(pairs)]
 
 
 def check_pair(a: Array, b: Array) -> None:

@@ -1,17 +1,18 @@
 """The result of matching two sequences of frames."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Self
 
 import numpy as np
 
 from voxgraph import Array, Axis, Chart, Clock, Figure, Frames, Marks, Table, read_only
-from voxgraph_nodes.dtw.coarse import pooled
+from voxgraph_nodes.dtw.coarse_to_fine import pooled
 from voxgraph_nodes.dtw.distances import distances
-from voxgraph_nodes.dtw.stacked import whole_totals
+from voxgraph_nodes.dtw.recurrence import least_totals
 
-PICTURE_SIDE = 200
-COST_STEPS = 1 << 14  # worked on at a time
+PICTURE_SIDE = 200  # the most rows in a thumbnail
+BLOCK_STEPS = 1 << 14  # whose costs are found at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +41,12 @@ class Warp:
     def along(cls, path: Array, a: Frames, b: Frames) -> Self:
         """From a path and the frames that it matches."""
         costs = np.empty(len(path), np.result_type(a.data, b.data, np.float32))
-        for start in range(0, len(path), COST_STEPS):
-            rows, columns = path[start : start + COST_STEPS].T
+        for start in range(0, len(path), BLOCK_STEPS):
+            rows, columns = path[start : start + BLOCK_STEPS].T
             gaps = np.subtract(a.data[rows], b.data[columns], dtype=costs.dtype)
-            costs[start : start + COST_STEPS] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+            costs[start : start + BLOCK_STEPS] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
         numbers = np.column_stack([a.numbers[path[:, 0]], b.numbers[path[:, 1]]])
-        small_a, small_b = (read_only(pooled(side.data, -(-len(side) // PICTURE_SIDE))) for side in (a, b))
+        small_a, small_b = (read_only(pooled(side.data, ceil(len(side) / PICTURE_SIDE))) for side in (a, b))
         return cls(path, costs, (a.clock, b.clock), numbers, (small_a, small_b))
 
     @property
@@ -56,7 +57,7 @@ class Warp:
     @property
     def cumulative(self) -> Array:
         """Like `picture`, but the cost of the cheapest way to each cell from the first."""
-        return whole_totals(self.picture)
+        return least_totals(self.picture)
 
     @property
     def cost(self) -> float:
@@ -76,12 +77,8 @@ class Warp:
     @property
     def figure(self) -> Figure:
         """What `--report` draws."""
-        ends, cells = [clock.duration for clock in self.clocks], []
-        for end, times, rows in zip(ends, self.times.T, self.path.T):  # the thumbnails' row at each pixel
-            moments = (np.arange(2 * PICTURE_SIDE) + 0.5) * end / (2 * PICTURE_SIDE)
-            cells.append(
-                np.interp(moments, times, rows).round().astype(int) // (rows[-1] // PICTURE_SIDE + 1)
-            )
+        ends = [clock.duration for clock in self.clocks]
+        cells = [_thumbnail_rows(*side) for side in zip(ends, self.times.T, self.path.T)]
         axes = Axis("first sequence (s)", (0, ends[0])), Axis("second sequence (s)", (0, ends[1]))
         path = (Marks("line", self.times[:, 0], self.times[:, 1]),)
         return Figure(
@@ -103,18 +100,25 @@ class Warp:
     @property
     def matches(self) -> Array:
         """For each row of `a`, the middle one of the rows of `b` that go with it."""
-        first, last = self._steps()
+        first, last = self._first_and_last_steps()
         return np.asarray(self.path[(first + last) // 2, 1])
 
-    def _steps(self) -> tuple[Array, Array]:
+    def _first_and_last_steps(self) -> tuple[Array, Array]:
         """The first and last step of the path that each row of `a` takes part in."""
         side, rows = self.path[:, 0], np.arange(self.path[-1, 0] + 1)
         return np.searchsorted(side, rows), np.searchsorted(side, rows, side="right") - 1
 
     def map_times(self, seconds: Array) -> Array:
         """The moments of `b` that go with these moments of `a`. The two starts match, and the two ends."""
-        first, last = self._steps()
+        first, last = self._first_and_last_steps()
         own, other = self.times.T
         ends = [max(clock.duration, side[-1]) for clock, side in zip(self.clocks, (own, other))]
         middles = (other[first] + other[last]) / 2
         return np.asarray(np.interp(seconds, np.r_[0, own[first], ends[0]], np.r_[0, middles, ends[1]]))
+
+
+def _thumbnail_rows(duration: float, times: Array, rows: Array) -> Array:
+    """The row of a thumbnail at each pixel of a time axis, given one side's time and row at each step."""
+    pixels = 2 * PICTURE_SIDE
+    moments = (np.arange(pixels) + 0.5) * duration / pixels
+    return np.asarray(np.interp(moments, times, rows).round().astype(int) // (rows[-1] // PICTURE_SIDE + 1))

@@ -7,12 +7,12 @@ import numpy as np
 
 from voxgraph import Array
 from voxgraph_nodes.dtw.corridor import Corridor
-from voxgraph_nodes.dtw.exact import exact_path, exact_paths
+from voxgraph_nodes.dtw.search import Search, exact_path, exact_paths
 
 EXACT_CELLS = 64_000_000  # 80 s against 80 s at 10 ms
-SHRINK = 4
+SHRINK = 4  # how many frames become one in a shortened copy
 RADIUS = 40  # in rows along an anti-diagonal, which is twice as many frames early or late
-PIECES = 4
+PIECES = 4  # of a long corridor, which are searched side by side
 SEAM = 1000  # steps to either side of a cut: rival paths in a corridor merge well within this
 FEWEST_TO_CUT = 40 * SEAM  # rows of each sequence
 
@@ -43,7 +43,10 @@ def in_pieces(a: Array, b: Array, corridor: Corridor, guide: Array) -> Array:
 
     def paths_between(ends: Iterable[tuple[Array, Array]]) -> list[Array]:
         spans = list(ends)
-        searches = [(a[p[0] : q[0] + 1], b[p[1] : q[1] + 1], corridor.between(p, q)) for p, q in spans]
+        searches = [
+            Search(a[start[0] : end[0] + 1], b[start[1] : end[1] + 1], corridor.between(start, end))
+            for start, end in spans
+        ]
         return [path + start for path, (start, _) in zip(exact_paths(searches), spans)]
 
     cuts = np.searchsorted(guide.sum(axis=1), np.linspace(0, guide[-1].sum(), PIECES + 1))

@@ -4,16 +4,18 @@ inputs:
   source: {type: Audio, help: The reading to convert.}
   accent: {type: Audio, help: "The same text, read in the accent wanted."}
   text: {type: str, default: "", help: "The words that were read. They name the words, and make the phones truer."}
+  transcript: {type: Transcript, default: null, help: The same words in a text file.}
   alignment: {type: Tiers, default: null, help: "The source's phones.TextGrid, corrected."}
   strength: {type: float, default: 1, help: "0 gives the source back, and more than 1 exaggerates."}
   change: {type: list, default: [spectrum, timing, intonation], help: What may change.}
   only_phones: {type: list, default: [], help: "Change only these phones, or vowels, or consonants."}
   only_words: {type: list, default: [], help: Change only these words. It needs the text.}
+  model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
 
 steps:
   # 1. Each reading's pitch, spectral envelope and phones.
-  mine: {use: parts/reading.yaml, audio: $source, text: $text, alignment: $alignment}
-  theirs: {use: parts/reading.yaml, audio: $accent, text: $text, rough: true}
+  mine: {use: parts/reading.yaml, audio: $source, text: $text, transcript: $transcript, alignment: $alignment, scorer: $model}
+  theirs: {use: parts/reading.yaml, audio: $accent, text: $text, transcript: $transcript, scorer: $model, rough: true}
 
   # 2. Which moments go together: a first match shows how the voices differ, and a second allows for it.
   # Where the readers say different things, the source is left alone.
@@ -69,7 +71,7 @@ steps:
     ratio: $ratio
 
   # Drawn by --report.
-  after: {use: parts/reading.yaml, audio: $converted}
+  after: {use: parts/reading.yaml, audio: $converted, scorer: $model}
   comparison:
     use: draw_accent
     sounds: [$source, $accent, $converted]

@@ -4,21 +4,26 @@ inputs:
   audio: {type: Recording, help: "With its text in a .txt, .lab or .TextGrid beside it, or in a manifest."}
   text: {type: str, default: "", help: The words themselves.}
   transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
-  model: {type: AcousticModel, default: null, help: The default is the bundled English one.}
+  model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
-  # Look the words up, score every frame, find the best path through pronunciations and pauses,
-  # and move each boundary to the change of sound near it.
-  aligned: {use: align, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
+  # 1. Look up the ways to say each word.
+  utterances: {use: look_up_words, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
+  # 2. Score every frame for the three states of each phone.
+  scores: {use: score_states, audio: $audio, utterances: $utterances, model: $model}
+  # 3. Search for the best path through the pronunciations, with or without a pause between any two words.
+  aligned: {use: search_paths, audio: $audio, utterances: $utterances, scores: $scores}
+  # 4. Refine: move each boundary to the change of sound near it.
+  refined: {use: refine_boundaries, audio: $audio, paths: $aligned}
 
 outputs:
-  alignment: $aligned.tiers
+  alignment: $refined.tiers
   # From 0 to 1, for each word and for each recording.
-  words: $aligned.words
-  confidence: $aligned.confidence
+  words: $refined.words
+  confidence: $refined.confidence
   # The words that no lexicon had.
-  guesses: $aligned.guesses
+  guesses: $refined.guesses
 
 show: [guesses]
 report: [audio]

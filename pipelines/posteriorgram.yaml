@@ -2,7 +2,7 @@ description: The probability of every phone at every frame, with no transcript.
 
 inputs:
   audio: Audio
-  model: {type: AcousticModel, default: null, help: The default is the bundled English one.}
+  model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
 
 steps:
   # Try scorer.level=state or scorer.values=log_likelihood.

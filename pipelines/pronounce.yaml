@@ -4,7 +4,7 @@ inputs:
   audio: {type: Recording, help: "With its text beside it or in a manifest, where a phones column fixes the expected phones."}
   text: {type: str, default: "", help: The words themselves.}
   transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
-  model: {type: AcousticModel, default: null, help: The default is the bundled English one.}
+  model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:

@@ -2,7 +2,7 @@ description: Write down the phones that are heard, with no transcript.
 
 inputs:
   audio: Audio
-  model: {type: AcousticModel, default: null, help: The default is the bundled English one.}
+  model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
 
 steps:
   # The best path through a loop of all the phones.

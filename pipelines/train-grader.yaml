@@ -2,7 +2,7 @@ description: Teach an acoustic model the marks that listeners give to phones, fo
 
 inputs:
   audio: {type: Corpus, help: "A manifest with the columns text, phones and scores (a mark for each phone)."}
-  model: {type: AcousticModel, default: null, help: The default is the bundled English one.}
+  model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   full_marks: {type: float, default: 2, help: The mark of a phone that is said well.}
 
 steps:

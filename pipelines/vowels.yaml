@@ -4,7 +4,7 @@ inputs:
   audio: {type: Corpus, help: "A folder with a sub-folder for each speaker and a .txt beside each recording, or a manifest."}
   points: {type: list, default: [20, 35, 50, 65, 80], help: "Where to measure, in per cent of each vowel."}
   formant_ceiling_hz: {type: float, default: null, help: "One for everybody. By default each speaker gets their own."}
-  model: {type: AcousticModel, default: null, help: The default is the bundled English one.}
+  model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:

@@ -3,8 +3,10 @@ description: What accent conversion needs to know of one reading.
 inputs:
   audio: Audio
   text: {type: str, default: "", help: The words that were read.}
+  transcript: {type: Transcript, default: null, help: The same words in a text file.}
   alignment: {type: Tiers, default: null, help: "Its phones, and perhaps its words, from a TextGrid."}
   rough: {type: bool, default: false, help: "Rough phones will do, since nobody is to read them."}
+  scorer: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
 
 steps:
   sound: {use: resample, audio: $audio, rate: 16000}
@@ -19,10 +21,17 @@ steps:
   envelope: {use: envelope, audio: $sound, pitch: $pitch}
 
   # Phones: those of the TextGrid, else aligned to the text, else recognised.
-  model: {use: posteriorgram}
+  model: {use: posteriorgram, model: $scorer}
   posteriors: {use: classify, audio: $sound, model: $model}
   labels:
-    {use: label_reading, audio: $sound, posteriors: $posteriors, alignment: $alignment, text: $text, rough: $rough}
+    use: label_reading
+    audio: $sound
+    posteriors: $posteriors
+    alignment: $alignment
+    text: $text
+    transcript: $transcript
+    model: $model
+    rough: $rough
   reading: {use: reading, envelope: $envelope, pitch: $pitch, phones: $labels.phones}
 
   # Features that say more of the words than of the voice.

@@ -4,8 +4,21 @@ Importing this loads many of the built-in nodes. So import it in the module that
 your hooks name those as `"module:attribute"` strings.
 """
 
+from voxgraph_nodes.acoustic.alignment import align
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model
+from voxgraph_nodes.acoustic.bundled import english_lexicon, english_model
+from voxgraph_nodes.acoustic.emissions import Emissions, LabelledFrames
+from voxgraph_nodes.acoustic.model import AcousticModel
+from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.text.utterances import Utterance
+from voxgraph_nodes.acoustic.text.words import Word
+from voxgraph_nodes.acoustic.timing.mismatch import Agreement
+from voxgraph_nodes.acoustic.timing.paths import PhonePath
+from voxgraph_nodes.acoustic.timing.refining import Alignment
+from voxgraph_nodes.acoustic.timing.scoring import StateScores
 from voxgraph_nodes.dtw.matching import best_path, dtw
 from voxgraph_nodes.dtw.warp import Warp
+from voxgraph_nodes.phones import is_pause, is_vowel
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
 from voxgraph_nodes.recording_classifiers.fingerprints import digests_of
@@ -19,12 +32,24 @@ from voxgraph_nodes.signal.spectra import fft_size, power_spectra
 from voxgraph_nodes.validation import check_array, check_indices, check_names
 
 __all__ = [
+    "AcousticModel",
+    "Agreement",
+    "Alignment",
     "Classifier",
+    "Emissions",
     "FeatureMatrix",
+    "LabelledFrames",
     "Learner",
+    "Lexicon",
+    "PhonePath",
+    "StateScores",
     "Transform",
+    "Utterance",
     "Warp",
     "Windows",
+    "Word",
+    "acoustic_model",
+    "align",
     "balanced_weights",
     "best_path",
     "check_array",
@@ -35,8 +60,12 @@ __all__ = [
     "classes_of",
     "digests_of",
     "dtw",
+    "english_lexicon",
+    "english_model",
     "fft_size",
     "framing",
+    "is_pause",
+    "is_vowel",
     "power_spectra",
     "resample",
     "speakers_of",

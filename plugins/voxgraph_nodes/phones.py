@@ -13,6 +13,23 @@ TIMIT = ARPABET | {"AX-H", "AXR", "IX", "UX"}
 IPA = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ")
 OFFGLIDES = frozenset("jwɥɹɻr")
 PAUSES = frozenset({"", "SIL", "SP", "SPN", "PAU", "EPI", "H#", "#", "<SIL>", "[SIL]", "<EPS>", "<P:>"})
+# The phones of TIMIT that dictionaries do not tell apart, each with the one that they write.
+TIMIT_VARIANTS = {
+    "AX-H": "AX", "AXR": "ER", "IX": "IH", "UX": "UW", "EL": "L", "EM": "M", "EN": "N", "ENG": "NG",
+    "NX": "N", "HV": "HH", "BCL": "B", "DCL": "D", "GCL": "G", "PCL": "P", "TCL": "T", "KCL": "K",
+}  # fmt: skip
+# The ways in which each ARPAbet phone is written in IPA, the usual American one first.
+IPA_SPELLINGS = {
+    phone: tuple(spellings.split())
+    for phone, spellings in {
+        "AA": "ɑ ɑː ɒ a aː", "AE": "æ a", "AH": "ʌ ɐ ə", "AO": "ɔ ɔː ɒ", "AW": "aʊ aʊ̯ aw au", "AX": "ə ɐ ʌ",
+        "AY": "aɪ aɪ̯ aj ai", "EH": "ɛ e", "ER": "ɚ ɝ ɜ˞ ɜː ɜ ɹ̩", "EY": "eɪ eɪ̯ ej ei eː e", "IH": "ɪ",
+        "IY": "i iː", "OW": "oʊ oʊ̯ əʊ ow əw ou oː o", "OY": "ɔɪ ɔɪ̯ ɔj oɪ oi", "UH": "ʊ", "UW": "u uː ʉː ʉ",
+        "B": "b", "CH": "tʃ t͡ʃ ʧ", "D": "d", "DH": "ð", "F": "f", "G": "ɡ g", "HH": "h", "JH": "dʒ d͡ʒ ʤ",
+        "K": "k kʰ", "L": "l ɫ", "M": "m", "N": "n", "NG": "ŋ", "P": "p pʰ", "R": "ɹ ɻ r", "S": "s",
+        "SH": "ʃ", "T": "t tʰ", "TH": "θ", "V": "v", "W": "w", "Y": "j", "Z": "z", "ZH": "ʒ",
+    }.items()
+}  # fmt: skip
 
 
 def unstressed(label: str) -> str:
@@ -32,6 +49,11 @@ def plain(label: str) -> str:
 
 def is_pause(label: str) -> bool:
     return label.strip().upper() in PAUSES
+
+
+def ipa(label: str) -> str:
+    """An ARPAbet phone in IPA. Any other label stays as it is."""
+    return IPA_SPELLINGS.get(plain(label), (label,))[0]
 
 
 def is_vowel(label: str, named: Sequence[str] = ()) -> bool:

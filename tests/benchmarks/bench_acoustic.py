@@ -8,8 +8,8 @@ from harness import Race, close, row, speech
 import voxgraph
 from voxgraph_nodes.acoustic.bundled import english_lexicon, english_model
 from voxgraph_nodes.acoustic.hmm.mixtures import expand
-from voxgraph_nodes.acoustic.hmm.script import Script
 from voxgraph_nodes.acoustic.hmm.search import START, forward_backward, viterbi
+from voxgraph_nodes.acoustic.hmm.transcript_graph import TranscriptGraph
 
 
 def cepstra(seconds):
@@ -72,13 +72,13 @@ def em_step():
 def utterances(count, shortest, longest):
     """Graphs and scores in order of length, as in training: 2.7 words a second, with variants and pauses."""
     random, model = np.random.default_rng(0), english_model()
-    evidence = model.evidence(model.features(speech(60)).data)
+    evidence = model.evidence(speech(60)).data
     for seconds in np.linspace(shortest, longest, count):
         entries = random.integers(len(english_lexicon()), size=int(2.7 * seconds))
         said = [[model.number(phone) for phone in english_lexicon().entry(n)[1][:4]] for n in entries]
         words = [[phones, phones[::-1]][: 1 + (random.random() < 0.3)] for phones in said]
         scores = evidence[random.integers(3000) :][: int(100 * seconds)]
-        yield Script.of(words, model.silence).graph, scores
+        yield TranscriptGraph.of(words, model.silence).graph, scores
 
 
 def dense(graph, scores):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from voxgraph import Audio, Scores, Segments, Tiers
+from voxgraph import Audio, Scorer, Scores, Segments, Tiers, Transcript, internal
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.frame_classifiers.labelling import smooth
 from voxgraph_nodes.phones import is_pause
@@ -24,24 +24,35 @@ class Labels:
         return Tiers((self.words, self.phones))
 
 
+@internal
 def label_reading(
-    audio: Audio, posteriors: Scores, alignment: Tiers | None = None, *, text: str = "", rough: bool = False
+    audio: Audio,
+    posteriors: Scores,
+    alignment: Tiers | None = None,
+    transcript: Transcript | None = None,
+    model: Scorer | None = None,
+    *,
+    text: str = "",
+    rough: bool = False,
 ) -> Labels:
     """Words and phones: those of a TextGrid if there is one, else aligned to the text, else recognised.
 
-    The TextGrid needs a tier `phones`, and may have a tier `words`.
+    The TextGrid needs a tier `phones`, and may have a tier `words`. The model that aligns or recognises is
+    any scorer of phones, by default the bundled English one.
 
     Args:
         text: The words that were read.
         rough: In place of recognition, take each frame's likeliest phone, which costs next to nothing.
     """
-    if alignment is None and text.strip():
+    if alignment is None and (text.strip() or transcript):
         # Imported late: most runs have no text, and need no lexicon.
         from voxgraph_nodes.acoustic.alignment import align
 
-        alignment = align(audio, text=text).tiers
-    if alignment is None:
-        alignment = Tiers((smooth(posteriors, window=5, share=0.5, passes=1) if rough else recognise(audio),))
+        alignment = align(audio, transcript, model, text=text).tiers
+    elif alignment is None and rough:
+        alignment = Tiers((smooth(posteriors, window=5, share=0.5, passes=1),))
+    elif alignment is None:
+        alignment = Tiers((recognise(audio, model),))
     phones = spoken(alignment["phones"], "phones", audio)
     if "words" in alignment:
         return Labels(spoken(alignment["words"], "words", audio), phones)

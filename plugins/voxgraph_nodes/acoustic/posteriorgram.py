@@ -5,9 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from voxgraph import Audio, Scorer, Scores
+from voxgraph import Array, Audio, Scorer, Scores
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import Bundled, english_model
 from voxgraph_nodes.acoustic.model import AcousticModel, by_phone, log_shares
+from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 
 Level = Literal["phone", "state"]
 Values = Literal["posterior", "log_posterior", "log_likelihood"]
@@ -22,27 +24,41 @@ class Posteriorgram(Scorer):
     values: Values
 
     def score(self, audio: Audio) -> Scores:
-        frames = self.model.features(audio)
         if self.values == "log_likelihood":
-            data = self.model.emissions.scores(frames.data)
-            if self.level == "phone":  # a phone is a mixture of its states
-                peak, priors = data.max(axis=1, keepdims=True), np.exp(log_shares(self.model.frames))[None]
-                data = peak + np.log(by_phone(np.exp((data - peak).clip(-60)) * priors) / by_phone(priors))
+            frames = self.model.features(audio)
+            return Scores(self.log_likelihoods(frames.data), frames.clock, self.labels, frames.index)
+        evidence = self.model.evidence(audio)
+        if self.level == "phone":
+            data = self.model.phone_posteriors(evidence).data
         else:
-            posteriors = self.model.phone_posteriors if self.level == "phone" else self.model.posteriors
-            data = posteriors(self.model.evidence(frames.data))
-            data = np.log(data) if self.values == "log_posterior" else data
-        return Scores(data, frames.clock, self.labels, frames.index)
+            data = self.model.posteriors(evidence.data)
+        if self.values == "log_posterior":
+            data = np.log(data)
+        return Scores(data, evidence.clock, self.labels, evidence.index)
+
+    def log_likelihoods(self, features: Array) -> Array:
+        logs = self.model.emissions.scores(features)
+        if self.level == "state":
+            return logs
+        # A phone is a mixture of its states.
+        peak, priors = logs.max(axis=1, keepdims=True), np.exp(log_shares(self.model.frames))[None]
+        likelihoods = np.exp((logs - peak).clip(LOWEST_EXPONENT))
+        return np.asarray(peak + np.log(by_phone(likelihoods * priors) / by_phone(priors)))
+
+
+@acoustic_model.register
+def model_behind(scorer: Posteriorgram) -> AcousticModel:
+    return scorer.model
 
 
 def posteriorgram(
-    model: AcousticModel | None = None,
+    model: Scorer | None = None,
     *,
     level: Level = "phone",
     values: Values = "posterior",
     bundled: Bundled = "network",
 ) -> Posteriorgram:
-    """A frame classifier for `classify`, from an acoustic model: by default the bundled English one.
+    """A frame classifier for `classify`, from any scorer of phones: by default the bundled English one.
 
     Args:
         level: A column for each phone, or for each of its three states. The last column is silence.
@@ -50,6 +66,6 @@ def posteriorgram(
         bundled: Which English model to use if none is given. The network is the more accurate and the
             faster. The mixtures, 256 Gaussians a state over 39 MFCCs, give true likelihoods.
     """
-    model = model or english_model(bundled)
+    model = english_model(bundled) if model is None else acoustic_model(model)
     labels = model.labels if level == "phone" else model.state_names
     return Posteriorgram(labels=labels, trained_on=model.trained_on, model=model, level=level, values=values)

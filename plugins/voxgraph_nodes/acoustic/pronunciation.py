@@ -1,22 +1,27 @@
 """How well each expected phone was said."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Segments, Table, Tiers
-from voxgraph_nodes.acoustic.bundled import english_model
+from voxgraph import Array, Audio, Range, Scorer, Segments, Table, Tiers, flag
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model
+from voxgraph_nodes.acoustic.inventory import phone_numbers, same_phone
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.neural.network import one_hot
-from voxgraph_nodes.phones import is_pause
+from voxgraph_nodes.phones import is_pause, plain
 
-FLOOR = -12.0  # of log posteriors: beyond it, one wrong is as wrong as another
+LOG_FLOOR = -12.0  # of log posteriors: beyond it, one wrong is as wrong as another
 UNHEARD = (1e-3, 3e-2)  # as a phone's best posterior falls through these, its top score falls to a half
-AROUND = 12  # phones to either side, over which the speaker's level and tempo are judged
+CONTEXT_PHONES = 12  # to either side, over which the speaker's level and tempo are judged
+LOG_SPREAD = 3  # about the deviation of a log posterior, so that a grader's inputs are near 1
+USUAL_SECONDS = 0.1  # of a phone
+OVERHANG_SECONDS = 0.05  # how far the last phone may run past the recording
 
 
 @dataclass(frozen=True, eq=False)
-class Hearing:
+class PhoneEvidence:
     """What a model heard during each of some phones.
 
     Args:
@@ -32,41 +37,50 @@ class Hearing:
     logs: Array
     peaks: Array
 
-    def own(self, values: Array) -> Array:
+    def of_expected(self, values: Array) -> Array:
+        """From phones by labels, each phone's value for the label that was expected."""
         return np.asarray(values[np.arange(len(values)), self.expected])
 
     def cues(self) -> Array:
         """What a grader reads: a row for each phone."""
-        goodness, lengths = (
-            self.own(self.logs) - self.logs.max(axis=1),
-            np.log(self.seconds / 0.1).clip(-2, 2),
-        )
-        local = np.column_stack(
-            [goodness / 3, self.own(self.logs) / 3, self.peaks / 3, self.own(self.posteriors), lengths]
-        )
+        logs = self.of_expected(self.logs)
+        goodness = logs - self.logs.max(axis=1)
+        lengths = np.log(self.seconds / USUAL_SECONDS).clip(-2, 2)
+        levels = (values / LOG_SPREAD for values in (goodness, logs, self.peaks))
+        local = np.column_stack([*levels, self.of_expected(self.posteriors), lengths])
         totals, rows = np.cumsum(np.pad(local, ((1, 0), (0, 0))), axis=0), np.arange(len(local))
-        first, last = np.maximum(rows - AROUND, 0), np.minimum(rows + AROUND + 1, len(local))
+        first, last = np.maximum(rows - CONTEXT_PHONES, 0), np.minimum(rows + CONTEXT_PHONES + 1, len(local))
         around = (totals[last] - totals[first]) / (last - first)[:, None]
         expected = one_hot(self.expected, self.logs.shape[1])
         return np.hstack([local, around, expected, self.posteriors], dtype=np.float32)
 
 
-def hear(audio: Audio, phones: Segments, model: AcousticModel) -> Hearing:
-    frames = model.features(audio)
-    posteriors = model.phone_posteriors(model.evidence(frames.data))
-    expected = np.array([model.number(phone) for phone in phones.labels])
-    if {"AH", "AX"} <= model.numbers.keys():  # one phoneme, with and without stress
-        full, reduced = model.numbers["AH"], model.numbers["AX"]
-        posteriors[:, full] += posteriors[:, reduced]
-        posteriors[:, reduced], expected[expected == reduced] = 1e-20, full
-    starts = np.searchsorted(frames.times, phones.starts).clip(0, len(frames) - 1)
-    counts = np.maximum(np.searchsorted(frames.times, phones.ends) - starts, 1)
+def phone_evidence(audio: Audio, phones: Segments, model: AcousticModel) -> PhoneEvidence:
+    scores = model.score(audio)
+    if not len(scores):
+        raise ValueError(f"a recording of {audio.duration:g} s is too short to score")
+    expected = np.array(phone_numbers(phones.labels, model.labels))
+    starts = np.searchsorted(scores.times, phones.starts).clip(0, len(scores) - 1)
+    counts = np.maximum(np.searchsorted(scores.times, phones.ends) - starts, 1)
     offsets = counts.cumsum() - counts
-    heard = posteriors[np.repeat(starts - offsets, counts) + np.arange(counts.sum())]
-    logs = np.log(heard).clip(FLOOR)
-    means = (np.add.reduceat(values, offsets) / counts[:, None] for values in (heard, logs))
-    peaks = np.maximum.reduceat(logs[np.arange(len(logs)), expected.repeat(counts)], offsets)
-    return Hearing(expected, counts * frames.clock.step, next(means), next(means), peaks)
+    heard = scores.data[np.repeat(starts - offsets, counts) + np.arange(counts.sum())]
+
+    # AH and AX are one phoneme, with stress and without.
+    names = list(map(plain, model.labels))
+    if "AH" in names and "AX" in names:
+        full, reduced = names.index("AH"), names.index("AX")
+        heard[:, full] += heard[:, reduced]
+        heard[:, reduced] = 1e-20
+        expected[expected == reduced] = full
+
+    logs = np.log(heard).clip(LOG_FLOOR)
+    return PhoneEvidence(
+        expected,
+        seconds=counts * scores.clock.step,
+        posteriors=np.add.reduceat(heard, offsets) / counts[:, None],
+        logs=np.add.reduceat(logs, offsets) / counts[:, None],
+        peaks=np.maximum.reduceat(logs[np.arange(len(logs)), expected.repeat(counts)], offsets),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,30 +106,31 @@ def spoken(tier: Segments) -> Segments:
 
 
 def pronounce(
-    audio: Audio, alignment: Tiers, model: AcousticModel | None = None, *, worst: int = 10
+    audio: Audio, alignment: Tiers, model: Scorer | None = None, *, worst: Annotated[int, Range(0)] = 10
 ) -> Grades:
     """Score each phone and word of an alignment, and name the phone that was heard.
 
-    The bundled English model predicts the marks of expert listeners. A model with no grader gives the mean
-    posterior of the expected phone.
+    The bundled English model predicts the marks of expert listeners. Any other scorer of phones may be
+    given. One with no grader gives the mean probability of the expected phone.
 
     Args:
         worst: How many phones to list as the worst.
     """
-    if worst < 0:
-        raise ValueError(f"worst is 0 or more, not {worst}")
-    model, phones, words = model or english_model(), spoken(alignment["phones"]), alignment["words"]
-    if phones.ends[-1] > audio.duration + 0.05:
+    model = acoustic_model(model)
+    phones, words = spoken(alignment["phones"]), alignment["words"]
+    if phones.ends[-1] > audio.duration + OVERHANG_SECONDS:
         raise ValueError(
             f"the phones run to {phones.ends[-1]:g} s, but the recording ends at {audio.duration:g} s"
         )
-    hearing = hear(audio, phones, model)
-    scores = hearing.own(hearing.posteriors)
+    evidence = phone_evidence(audio, phones, model)
+    if lacking := sorted({phone for phone in phones.labels if not same_phone(phone, model.labels)}):
+        flag(f"the model lacks {' '.join(lacking)}, so the nearest phones that it has were scored instead")
+    scores = evidence.of_expected(evidence.posteriors)
     if model.grader:
         # Having learnt from learners, the grader forgives a fluent speaker even a phone that is not there.
-        ceiling = np.interp(hearing.peaks, np.log(UNHEARD), (0.5, 1))
-        scores = np.minimum(np.exp(model.grader.scores(hearing.cues())[:, 1]), ceiling)
-    best, expected = hearing.posteriors.argmax(axis=1), np.array(phones.labels)
+        ceiling = np.interp(evidence.peaks, np.log(UNHEARD), (0.5, 1))
+        scores = np.minimum(np.exp(model.grader.scores(evidence.cues())[:, 1]), ceiling)
+    best, expected = evidence.posteriors.argmax(axis=1), np.array(phones.labels)
     owners = words.at((phones.starts + phones.ends) / 2)
     table = Table(
         {
@@ -124,7 +139,7 @@ def pronounce(
             "word_number": owners + 1,
             "word": np.array([*words.labels, ""])[owners],
             "phone": expected,
-            "heard": np.where(best == hearing.expected, expected, np.array(model.labels)[best]),
+            "heard": np.where(best == evidence.expected, expected, np.array(model.labels)[best]),
             "score": scores.astype(np.float64).round(3),
         }
     )

@@ -1,10 +1,13 @@
 """Phones from sound alone."""
 
+from typing import Annotated
+
 import numpy as np
 
-from voxgraph import Array, Audio, Segments
-from voxgraph_nodes.acoustic.bundled import english_model
-from voxgraph_nodes.acoustic.model import SILENCE, STATES, AcousticModel, log_shares
+from voxgraph import Array, Audio, Range, Scorer, Segments
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model
+from voxgraph_nodes.acoustic.inventory import SILENCE
+from voxgraph_nodes.acoustic.model import STATES, log_shares
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened
 
 
@@ -27,7 +30,8 @@ def phone_loop(scores: Array, follows: Array) -> tuple[list[int], list[int]]:
     for number in range(len(scores) - 1, 0, -1):
         before = history[number]
         if state:
-            state -= before[state - 1, phone] > before[state, phone]
+            if before[state - 1, phone] > before[state, phone]:
+                state -= 1
         elif (entries := follows[phone] + before[-1]).max() > before[0, phone]:
             state, phone = STATES - 1, int(entries.argmax())
             phones.append(phone)
@@ -35,21 +39,29 @@ def phone_loop(scores: Array, follows: Array) -> tuple[list[int], list[int]]:
     return phones[::-1], [0, *edges[::-1]]
 
 
-def recognise(audio: Audio, model: AcousticModel | None = None, *, weight: float = 2.0) -> Segments:
-    """The phones that are heard, with no transcript. Pauses are gaps. The default model is the English one.
+def recognise(
+    audio: Audio, model: Scorer | None = None, *, weight: Annotated[float, Range(0, 20)] = 2.0
+) -> Segments:
+    """The phones that are heard, with no transcript. Pauses are gaps.
+
+    The model is any scorer of phones, by default the bundled English one.
 
     Args:
-        weight: Of how often one phone follows another in the model's language, from 0 to 20. Less gives
-            more phones, and truer ones for a foreign accent; more gives fewer.
+        weight: Of how often one phone follows another in the model's language. Less gives more phones, and
+            truer ones for a foreign accent; more gives fewer.
+
+    >>> from voxgraph.testing import silence
+    >>> recognise(silence()).labels
+    ()
     """
-    if not 0 <= weight <= 20:
-        raise ValueError(f"weight is from 0 to 20, not {weight}")
-    model = model or english_model()
-    frames = model.features(audio)
+    model = acoustic_model(model)
+    evidence = model.evidence(audio)
+    if not len(evidence) or not audio.samples.any():
+        return Segments.of([], audio.duration)
     states = np.minimum(np.arange(STATES)[:, None] + STATES * np.arange(len(model.labels)), model.silence)
-    phones, edges = phone_loop(model.evidence(frames.data)[:, states], weight * log_shares(model.pairs).T)
+    phones, edges = phone_loop(evidence.data[:, states], weight * log_shares(model.pairs).T)
     labels = [model.labels[phone] for phone in phones]
-    times = np.array([0, *frames.clock.times(np.array(edges[1:-1]) - 0.5), audio.duration])
+    times = np.array([0, *evidence.clock.times(np.array(edges[1:-1]) - 0.5), audio.duration])
     times = sharpened(fine_bands(audio), times, labels)
     spans = zip(times.tolist(), times[1:].tolist(), labels)
     return Segments.of((span for span in spans if span[2] != SILENCE), audio.duration)

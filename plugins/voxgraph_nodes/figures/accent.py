@@ -6,10 +6,9 @@ import numpy as np
 
 from voxgraph import Audio, Figure, Frames, Passage, Segments, Table, Tiers, Timeline
 from voxgraph_nodes.accent.labels import Labels
-from voxgraph_nodes.figures.ipa import ipa
 from voxgraph_nodes.figures.readings import TimeMap, carried, spans
 from voxgraph_nodes.figures.vowel_chart import vowel_charts
-from voxgraph_nodes.phones import is_vowel
+from voxgraph_nodes.phones import ipa, is_vowel
 
 NAMES = ("source", "teacher", "result")
 SHORTEST_STRETCH_S, PAUSE_S = 0.3, 0.05

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from voxgraph import Array, Axis, Chart, Figure, Marks, Segments, Table
-from voxgraph_nodes.figures.ipa import ipa
 from voxgraph_nodes.figures.readings import spans
+from voxgraph_nodes.phones import ipa
 
 SHORTEST_S, FURTHEST = 0.05, 10
 HIGHEST_F1_HZ = 1300  # above it, the tracker has missed F1

@@ -11,9 +11,13 @@ from voxgraph.testing import check_node, noise, silence, vowel
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.bundled import english_model
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.text.utterances import look_up_words
 from voxgraph_nodes.acoustic.timing import anchors
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened
-from voxgraph_nodes.acoustic.timing.conventions import conventional
+from voxgraph_nodes.acoustic.timing.paths import search_paths
+from voxgraph_nodes.acoustic.timing.refining import refine_boundaries
+from voxgraph_nodes.acoustic.timing.scoring import score_states
+from voxgraph_nodes.acoustic.timing.short_silences import assign_short_silences
 from voxgraph_nodes.signal.resampling import resample
 
 pytestmark = pytest.mark.filterwarnings("error::voxgraph.Doubt")
@@ -49,6 +53,33 @@ def test_words_are_where_the_demo_has_them_and_hold_their_phones(reading, demo_w
     assert aligned.confidence > 0.5
 
 
+def test_the_steps_keep_the_rules(reading, aligned):
+    utterances = check_node(look_up_words, reading)
+    paths = check_node(search_paths, reading, utterances, check_node(score_states, reading, utterances))
+    assert list(check_node(refine_boundaries, reading, paths).phones) == list(aligned.phones)
+
+
+def test_a_step_of_the_pipeline_can_be_replaced(reading, aligned):
+    def first_ways(audio: Audio) -> list:
+        """Allow only the first pronunciation of each word."""
+        (whole,) = look_up_words(audio)
+        words = tuple(replace(word, pronunciations=word.pronunciations[:1]) for word in whole.words)
+        return [replace(whole, words=words)]
+
+    said = voxgraph.run("align", {"utterances.use": first_ways}, audio=reading)["words"]["phones"]
+    assert list(said) == [" ".join(word.pronunciations[0]) for word in first_ways(reading)[0].words]
+    assert list(said) != list(aligned.words["phones"])
+
+
+def test_the_pipeline_takes_the_options_of_the_node(reading, aligned):
+    recording = replace(reading, columns={"said": " ".join(["AH F T AH", *aligned.words["phones"][1:]])})
+    options = {"phones_column": "said", "for_training": True, "least_confidence": 0.95}
+    with pytest.warns(Doubt, match="does not match"):
+        found = voxgraph.run("align", {f"aligned.{k}": v for k, v in options.items()}, audio=recording)
+    with pytest.warns(Doubt, match="does not match"):
+        assert list(found["alignment"]["phones"]) == list(align(recording, **options).phones)
+
+
 def test_boundaries_move_to_the_change_of_sound(toy_speech):
     recording = next(iter(toy_speech))
     edges = np.unique([0, *recording.phones.starts, *recording.phones.ends, recording.duration])
@@ -72,8 +103,8 @@ def test_a_short_silence_goes_where_a_phonetician_puts_it(phones, words, expecte
     """Expected are the end of the first phone, the start of the last one's word, and its own start."""
     bands = fine_bands(joined(noise(0.2), silence(0.06), vowel(200, seconds=0.2)))
     edges = np.array([0, 0.2, 0.26, 0.46] if "sil" in phones else [0, 0.2, 0.46])
-    onsets, starts, ends = conventional(bands, edges, phones.split(), np.array(words))
-    assert (ends[0], onsets[-1], starts[-1]) == pytest.approx(expected, abs=0.01)
+    times = assign_short_silences(bands, edges, phones.split(), np.array(words))
+    assert (times.ends[0], times.word_starts[-1], times.starts[-1]) == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize("rate", [8000, 22050, 48000])
@@ -178,7 +209,6 @@ def test_guesses_are_listed_and_a_lexicon_replaces_them(reading):
             "starts at 5 s, but the recording ends",
         ),
         ({"text": "a", "transcript": Transcript("b")}, "not both"),
-        ({"text": "a", "least_confidence": 2}, "from 0 to 1"),
     ],
 )
 def test_bad_input_is_refused(options, message):

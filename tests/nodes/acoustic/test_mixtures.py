@@ -4,6 +4,8 @@ from scipy.special import logsumexp
 from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
+from voxgraph import Corpus
+from voxgraph_nodes.acoustic.emissions import LabelledFrames
 from voxgraph_nodes.acoustic.hmm.mixtures import Mixtures, expand
 
 FLOOR = np.full(4, 1e-3)
@@ -59,5 +61,5 @@ def test_few_frames_get_few_gaussians_and_no_zero_variance():
 
 def test_adaptation_moves_a_mean_by_the_share_of_new_frames():
     start = Mixtures(np.ones((2, 1)), np.zeros((2, 1, 4)), np.ones((2, 1, 4)))
-    moved = start.adapted(np.full((30, 4), 2.0), np.ones(30, int), relevance=10)
+    moved = start.adapted(Corpus.of([LabelledFrames(np.full((30, 4), 2.0), np.ones(30, int))]), strength=0.2)
     np.testing.assert_allclose(moved.means[:, 0, 0], [0, 1.5], rtol=1e-5)

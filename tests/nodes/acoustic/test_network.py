@@ -3,10 +3,10 @@ import pytest
 from scipy.ndimage import correlate1d
 from scipy.special import log_softmax
 
+from voxgraph_nodes.acoustic.neural.augment import augmented
 from voxgraph_nodes.acoustic.neural.descent import descend, orthogonalised, schedule
 from voxgraph_nodes.acoustic.neural.network import Network, one_hot
-from voxgraph_nodes.acoustic.neural.scorer import levelled
-from voxgraph_nodes.acoustic.training.augment import augmented
+from voxgraph_nodes.acoustic.neural.scorer import NeuralScorer
 
 NETWORK = Network.random(3, 6, 4, [(-1, 0, 1), (-2, 0, 2), (0, 3)])
 
@@ -69,7 +69,7 @@ def test_descent_learns_a_rule_that_needs_context_and_leaves_its_start_alone():
 def test_levelling_ignores_gain_microphone_and_added_silence():
     bands = np.random.default_rng(0).normal(15, 1, (200, 40)).astype(np.float32)
     changed = np.vstack([bands + np.linspace(-3, 1, 40, dtype=np.float32), np.full((2000, 40), -16, "f")])
-    np.testing.assert_allclose(levelled(changed)[:200], levelled(bands), atol=1e-4)
+    np.testing.assert_allclose(NeuralScorer.inputs(changed)[:200], NeuralScorer.inputs(bands), atol=1e-4)
 
 
 def test_augmentation_varies_the_sound_but_keeps_its_timing():

@@ -8,8 +8,8 @@ from scipy.special import logsumexp
 
 from voxgraph_nodes.acoustic.hmm import search as searching
 from voxgraph_nodes.acoustic.hmm.edges import expected_edges
-from voxgraph_nodes.acoustic.hmm.script import PAUSE, Script, chain
 from voxgraph_nodes.acoustic.hmm.search import START, Graph, forward_backward, viterbi
+from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph, chain
 from voxgraph_nodes.acoustic.recognition import phone_loop
 
 seeds = st.integers(0, 10_000)
@@ -71,7 +71,7 @@ def test_searches_side_by_side_give_what_each_gives_alone(monkeypatch, search, c
 
 
 def test_chances_stay_precise_along_a_long_and_unlikely_path():
-    graph = Script.of([[(0,), (1,)]] * 50, silence=6).graph
+    graph = TranscriptGraph.of([[(0,), (1,)]] * 50, silence=6).graph
     scores = 20 * np.random.default_rng(0).standard_normal((3000, 7), np.float32) - 100
     [(chances, _)] = forward_backward([(graph, scores)])
     np.testing.assert_allclose(chances.sum(axis=1), 1, atol=1e-3)
@@ -100,14 +100,14 @@ def clearly(states, count):
 
 
 def test_a_script_allows_either_pronunciation_and_a_pause():
-    script = Script.of([[(0,), (1,)], [(0,)]], silence=6)
+    script = TranscriptGraph.of([[(0,), (1,)], [(0,)]], silence=6)
     assert script.best(clearly([3, 4, 5, 0, 1, 2], 7)).states.tolist() == [3, 4, 5, 0, 1, 2]
     visits = script.best(clearly([6, 0, 1, 2, 6, 6, 0, 1, 2], 7))
     assert visits.spread(visits.words)[::2].tolist() == [PAUSE, 0, 0, 0, PAUSE, PAUSE, 1, 1, 1]
 
 
 def test_an_excerpt_takes_the_earliest_run_that_fits():
-    script = Script.of([[(0,)], [(1,)], [(0,)], [(1,)], [(0,)]], silence=6, excerpt=True)
+    script = TranscriptGraph.of([[(0,)], [(1,)], [(0,)], [(1,)], [(0,)]], silence=6, excerpt=True)
     assert set(script.best(clearly([6, 3, 4, 5, 6, 6], 7)).words) == {PAUSE, 1}
 
 

@@ -9,9 +9,10 @@ from voxgraph import Corpus, Recording, Segments, Transcript
 from voxgraph.testing import check_node, noise, silence
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.model import AcousticModel
+from voxgraph_nodes.acoustic.neural import training
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
 from voxgraph_nodes.acoustic.recognition import recognise
-from voxgraph_nodes.acoustic.training import bootstrap, networks
+from voxgraph_nodes.acoustic.training import bootstrap
 from voxgraph_nodes.acoustic.training.adaptation import adapt
 from voxgraph_nodes.acoustic.training.bootstrap import flat_start, realign
 from voxgraph_nodes.acoustic.training.examples import phone_example
@@ -63,7 +64,7 @@ def test_a_flat_start_finds_the_phones_of_a_new_language(
 
 
 def test_an_interrupted_training_resumes(toy_speech, toy_lexicon, monkeypatch):
-    rounds, descend = [], networks.descend
+    rounds, descend = [], training.descend
 
     def interrupted_once(*given):
         rounds.append(given)
@@ -71,7 +72,7 @@ def test_an_interrupted_training_resumes(toy_speech, toy_lexicon, monkeypatch):
             raise KeyboardInterrupt
         return descend(*given)
 
-    monkeypatch.setattr(networks, "descend", interrupted_once)
+    monkeypatch.setattr(training, "descend", interrupted_once)
     options = QUICK | {"model.epochs": 3, "model.width": 8, "first.model.rounds": 0, "first.start.passes": 1}
     train = partial(voxgraph.run, "train-network", audio=toy_speech, lexicon=toy_lexicon, jobs=1, **options)
     with pytest.raises(KeyboardInterrupt):
@@ -134,9 +135,9 @@ def test_speech_that_cannot_be_learnt_from_is_refused(toy_speech, toy_lexicon, m
         flat_start(hush, toy_lexicon, features=CEPSTRA)
     with pytest.raises(ValueError, match="no phone labels"):
         phone_example(noise(), features=CEPSTRA)
-    with pytest.raises(ValueError, match="gaussians is from 1 to 256"):
-        fit_mixtures(examples(toy_speech, CEPSTRA), gaussians=257)
-    with pytest.raises(ValueError, match="lacks these phones of the labels: @ i ʊ"):
+    with pytest.raises(voxgraph.PipelineError, match="from 1 to 256"):
+        voxgraph.stage("fit_mixtures", gaussians=257)
+    with pytest.raises(ValueError, match="has no phone '@', 'i', 'ʊ'"):
         adapt(toy_speech)
     monkeypatch.setattr(bootstrap, "LONGEST_SECONDS", 0.5)
     with pytest.raises(ValueError, match="tier of utterances"):

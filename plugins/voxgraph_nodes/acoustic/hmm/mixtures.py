@@ -7,18 +7,24 @@ component, and one more gathers all the statistics of an EM step.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 
-from voxgraph import Array
+from voxgraph import Array, Corpus
+from voxgraph_nodes.acoustic.emissions import Emissions, LabelledFrames
+from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 
-BLOCK = 1 << 16  # scores computed at a time, to stay in the processor's cache
-NEGLIGIBLE = -60.0  # exponentials far below this are denormal, and slow
+BLOCK_SCORES = 1 << 16  # scores computed at a time, to stay in the processor's cache
 FRAMES_PER_GAUSSIAN = 20
+# Mixtures treat a frame's features as independent, and so overstate its evidence about twice. Along a path,
+# the deltas make neighbouring frames count the same evidence twice more.
+PATH_WEIGHT = 0.25
+RELEVANCE_FRAMES = 2.0  # how many frames of a new speaker the means are worth
 
 
 @dataclass(frozen=True, eq=False)
-class Mixtures:
+class Mixtures(Emissions):
     """Weights (states by components), and means and deviations (states by components by dimensions).
 
     A state with too little speech for every component has weights of 0.
@@ -27,6 +33,8 @@ class Mixtures:
     weights: Array
     means: Array
     deviations: Array
+
+    lone_frame_weight: ClassVar[float] = 2.0
 
     @classmethod
     def single(cls, data: Array) -> "Mixtures":
@@ -50,10 +58,10 @@ class Mixtures:
         used = self.weights[number] > 0
         return Mixtures(*(array[None, number, used] for array in (self.weights, self.means, self.deviations)))
 
-    def compact(self) -> "Mixtures":
+    def compact(self) -> Self:
         """In half precision, whose error is far below that of the estimates."""
         means, deviations = self.means.astype(np.float16), self.deviations.astype(np.float16)
-        return Mixtures(self.weights.astype(np.float32), means, deviations)
+        return replace(self, weights=self.weights.astype(np.float32), means=means, deviations=deviations)
 
     @cached_property
     def basis(self) -> Array:
@@ -69,8 +77,8 @@ class Mixtures:
         """The log-likelihood of every frame under every state: frames by states."""
         states, size, width = self.basis.shape
         scores = np.empty((states, len(data)), np.float32)
-        frames = BLOCK // max(size, 128)
-        group = BLOCK // (size * min(frames, max(len(data), 1))) or 1
+        frames = BLOCK_SCORES // max(size, 128)
+        group = BLOCK_SCORES // (size * min(frames, max(len(data), 1))) or 1
         for start in range(0, len(data), frames):
             terms = np.ascontiguousarray(expand(data[start : start + frames]).T)
             for first in range(0, states, group):
@@ -78,6 +86,12 @@ class Mixtures:
                 peak, total = exponentiate(joint.reshape(-1, size, terms.shape[1]))
                 scores[first : first + group, start : start + frames] = peak + np.log(total)
         return scores.T
+
+    def evidence(self, data: Array) -> Array:
+        return self.scores(data) * PATH_WEIGHT
+
+    def description(self) -> str:
+        return f"mixtures of up to {self.weights.shape[1]} Gaussians"
 
     def moments(self, terms: Array, shares: Array) -> Array:
         """For a single state: each component's sum of `[x², x, 1]` over the frames that it explains.
@@ -88,7 +102,7 @@ class Mixtures:
         """
         (basis,) = self.basis
         moments = np.zeros(basis.shape)
-        frames = max(BLOCK // len(basis), 512)
+        frames = max(BLOCK_SCORES // len(basis), 512)
         for start in range(0, len(terms), frames):
             block = terms[start : start + frames]
             joint = basis @ block.T
@@ -134,19 +148,17 @@ class Mixtures:
                 mixture = mixture.em_step(terms, shares, floor)
         return mixture
 
-    def adapted(self, data: Array, states: Array, relevance: float) -> "Mixtures":
-        """Means moved towards the frames given to each state (maximum a posteriori).
-
-        Args:
-            relevance: How many frames the present means are worth.
-        """
-        means = self.means.astype(np.float32)
-        for state in np.unique(states):
+    def adapted(self, speech: Corpus[LabelledFrames], strength: float) -> Self:
+        """With the means moved towards the frames of each state (maximum a posteriori)."""
+        data = np.concatenate([recording.data for recording in speech])
+        states = np.concatenate([recording.states for recording in speech])
+        means, relevance = self.means.astype(np.float32), RELEVANCE_FRAMES / strength
+        for state in np.unique(states[states >= 0]):
             terms, used = expand(data[states == state]), self.weights[state] > 0
             moments = self.state(state).moments(terms, np.ones(len(terms), np.float32))
             sums, counts = moments[:, data.shape[1] : -1], moments[:, -1:]
             means[state, used] = (relevance * means[state, used] + sums) / (relevance + counts)
-        return replace(self, means=means)
+        return replace(self, means=means).compact()
 
 
 def expand(data: Array) -> Array:
@@ -162,5 +174,5 @@ def exponentiate(joint: Array) -> tuple[Array, Array]:
     """
     peak = joint.max(axis=-2)
     joint -= peak[..., None, :]
-    np.exp(np.maximum(joint, np.float32(NEGLIGIBLE), out=joint), out=joint)
+    np.exp(np.maximum(joint, np.float32(LOWEST_EXPONENT), out=joint), out=joint)
     return peak, np.ones(joint.shape[-2], np.float32) @ joint

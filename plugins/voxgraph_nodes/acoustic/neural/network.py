@@ -8,7 +8,8 @@ import numpy as np
 
 from voxgraph import Array
 
-BLOCK = 1024  # rows computed at a time
+BLOCK_ROWS = 1024
+LOWEST_EXPONENT = -60.0  # exponentials far below this are denormal, and slow
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,10 @@ class Network:
             weights.append(random.normal(0, scale, (len(taps) * fed + 1, made)).astype(np.float32))
         return cls(layers, tuple(weights))
 
+    @property
+    def classes(self) -> int:
+        return int(self.weights[-1].shape[1])
+
     def compact(self) -> "Network":
         """In half precision, for storage."""
         return Network(self.offsets, tuple(weights.astype(np.float16) for weights in self.weights))
@@ -60,11 +65,11 @@ class Network:
     def scores(self, rows: Array) -> Array:
         """Log probabilities: rows by classes."""
         reach = sum(max(map(abs, offsets)) for offsets in self.offsets)
-        scores = np.empty((len(rows), self.weights[-1].shape[1]), np.float32)
-        for start in range(0, len(rows), BLOCK):
+        scores = np.empty((len(rows), self.classes), np.float32)
+        for start in range(0, len(rows), BLOCK_ROWS):
             margin = min(start, reach)
-            _, made = self.forward(rows[start - margin : start + BLOCK + reach])
-            scores[start : start + BLOCK] = log_softmax(made[-1][margin : margin + BLOCK])
+            _, made = self.forward(rows[start - margin : start + BLOCK_ROWS + reach])
+            scores[start : start + BLOCK_ROWS] = log_softmax(made[-1][margin : margin + BLOCK_ROWS])
         return scores
 
     def gradients(self, rows: Array, targets: Array) -> tuple[float, list[Array]]:
@@ -110,7 +115,7 @@ def scatter(gathered: Array, offsets: Sequence[int], rows: Array) -> None:
 def log_softmax(scores: Array) -> Array:
     """Each row less the log of the sum of its exponentials."""
     shifted: Array = scores - scores.max(axis=1, keepdims=True)
-    shifted -= np.log(np.exp(np.maximum(shifted, -60)).sum(axis=1, keepdims=True))
+    shifted -= np.log(np.exp(np.maximum(shifted, LOWEST_EXPONENT)).sum(axis=1, keepdims=True))
     return shifted
 
 

@@ -1,29 +1,26 @@
 """A network in the place of Gaussian mixtures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from voxgraph import Array
+from voxgraph import Array, Corpus
+from voxgraph_nodes.acoustic.emissions import Emissions, LabelledFrames
 from voxgraph_nodes.acoustic.neural.network import Network
+from voxgraph_nodes.acoustic.neural.training import trained
 
-BANG = 40  # the most frames that may be louder than the speech, however much silence lies around it
+MAX_LOUD_FRAMES = 40  # the most frames that may be louder than the speech, however much silence surrounds it
 SPEECH_RANGE = 7.0  # in natural logs of power: frames within 30 dB of the loud ones are taken for speech
 DEPTH = 9.0  # nothing counts as further than this (39 dB) below a band's mean, not even digital silence
 BAND_RANGE = 9.0  # and no band's mean as further than this below the strongest band's
-
-
-def levelled(bands: Array) -> Array:
-    """Log band energies less their mean over the speech, which removes the gain and the microphone."""
-    level = bands.mean(axis=1)
-    loud = np.sort(level)[-1 - min(len(level) // 100, BANG)]
-    mean = bands.mean(axis=0, dtype=np.float64, where=level[:, None] >= loud - SPEECH_RANGE)
-    mean = np.maximum(mean, mean.max() - BAND_RANGE).astype(np.float32)
-    return np.asarray(np.maximum(bands - mean, -DEPTH) / 3)
+SPREAD = 3  # about the deviation of a band's log power, so that the network's inputs are near 1
+ADAPTATION_EPOCHS = 4
+ADAPTATION_RATE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class NeuralScorer:
+class NeuralScorer(Emissions):
     """Reads log mel energies.
 
     Args:
@@ -33,8 +30,26 @@ class NeuralScorer:
     network: Network
     priors: Array
 
+    @staticmethod
+    def inputs(data: Array) -> Array:
+        """Log band energies less their mean over the speech, which removes the gain and the microphone."""
+        level = data.mean(axis=1)
+        loud = np.sort(level)[-1 - min(len(level) // 100, MAX_LOUD_FRAMES)]
+        mean = data.mean(axis=0, dtype=np.float64, where=level[:, None] >= loud - SPEECH_RANGE)
+        mean = np.maximum(mean, mean.max() - BAND_RANGE).astype(np.float32)
+        return np.asarray(np.maximum(data - mean, -DEPTH) / SPREAD)
+
     def scores(self, data: Array) -> Array:
         """Frames by states: posteriors over priors, which are likelihoods up to a constant for each frame."""
-        scores = self.network.scores(levelled(data))
+        scores = self.network.scores(self.inputs(data))
         scores -= self.priors
         return scores
+
+    def description(self) -> str:
+        return f"a network of {sum(weights.size for weights in self.network.weights):,} weights"
+
+    def adapted(self, speech: Corpus[LabelledFrames], strength: float) -> Self:
+        """With the network trained a little further."""
+        rate = ADAPTATION_RATE * strength
+        network = trained(self.network, speech, self.inputs, ADAPTATION_EPOCHS, rate, augment=False)
+        return replace(self, network=network)

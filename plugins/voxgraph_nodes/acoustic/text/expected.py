@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from voxgraph import flag
 from voxgraph_nodes.acoustic.text.edits import counterparts
-from voxgraph_nodes.acoustic.text.passages import Utterance
+from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
 
 
@@ -15,9 +16,12 @@ def comparable(phone: str) -> str:
     return phone.upper().rstrip("012").replace("AX", "AH")
 
 
-def with_phones(passages: Sequence[Utterance], phones: Sequence[str]) -> list[Utterance]:
-    """Each word with one pronunciation: the run of `phones` that is most like its usual one."""
-    words = [word for passage in passages for word in passage.words]
+def with_phones(utterances: Sequence[Utterance], phones: Sequence[str]) -> list[Utterance]:
+    """Give each word one pronunciation: the run of `phones` that is most like its usual one.
+
+    A word that gets no phones is left out, and so an utterance may be left with no words.
+    """
+    words = [word for utterance in utterances for word in utterance.words]
     usual = [comparable(phone) for word in words for phone in word.pronunciations[0]]
     owners = np.repeat(np.arange(len(words)), [len(word.pronunciations[0]) for word in words])
     # A phone with no counterpart goes to the word before.
@@ -26,8 +30,8 @@ def with_phones(passages: Sequence[Utterance], phones: Sequence[str]) -> list[Ut
     fixed = [Word(word.label, (tuple(phones[a:b]),)) for word, a, b in zip(words, edges, edges[1:])]
     if lost := [word.label for word in fixed if not word.pronunciations[0]]:
         flag(f"the given phones leave none for: {' '.join(lost)}")
-    shared = iter(fixed)
-    kept = (
-        [word for _, word in zip(passage.words, shared) if word.pronunciations[0]] for passage in passages
-    )
-    return [replace(passage, words=own) for passage, own in zip(passages, kept) if own]
+    remaining, changed = iter(fixed), []
+    for utterance in utterances:
+        own = islice(remaining, len(utterance.words))
+        changed.append(replace(utterance, words=tuple(word for word in own if word.pronunciations[0])))
+    return changed

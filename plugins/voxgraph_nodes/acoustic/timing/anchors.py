@@ -11,77 +11,84 @@ from itertools import pairwise
 import numpy as np
 
 from voxgraph import Array
-from voxgraph_nodes.acoustic.hmm.script import PAUSE, Script, Ways, fewest_frames
+from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph, Ways, fewest_frames
 
 Cut = tuple[int, int]  # a frame, and the first word after it
 
 LARGEST_SEARCH = 4_000_000  # frames times the states of the words, as for half a minute of speech
-WINDOW = 1500  # frames
-LOOKAHEAD = (80, 160, 320, 640, 1280)  # words, more after each window with no match
-RUN = 6  # words
-STRAY = 2.5  # how far below the best state a pause scores at worst, so that it can hold other sound
-LINGER = 0.5  # the log of how much likelier a pause is than a phone's state to last another frame
-MATCH = 0.15  # how far a run may fall from the best states towards average ones: wrong words fall over 0.2
+WINDOW_FRAMES = 1500
+LOOKAHEAD_WORDS = (80, 160, 320, 640, 1280)  # more after each window with no match
+RUN_WORDS = 6  # so many in a row must match
+PAUSE_COST = 2.5  # see `with_open_pauses`: low enough to pass over speech that is not in the text
+PAUSE_BONUS = 0.5  # the log of how much likelier a pause is than a phone's state to last another frame
+WORST_MATCH = (
+    0.15  # how far a run may fall from the best states towards average ones: wrong words fall over 0.2
+)
+SILENT_FIT = -1  # a pause that scores above this is true silence, which fits any text
+MOSTLY_PAUSE = 0.8  # the share of a window
+LARGEST_PIECE = 8 * LARGEST_SEARCH  # where no anchor was found
 
 
-def with_strays(evidence: Array, cost: float) -> Array:
-    """Relative to each frame's best state, and with silence scoring no worse than `-cost`."""
+def with_open_pauses(evidence: Array, cost: float) -> Array:
+    """Scores relative to each frame's best, in which a pause can hold any sound at `cost` a frame."""
     relative: Array = evidence - evidence.max(axis=1, keepdims=True)
-    np.maximum(relative[:, -1] + LINGER, -cost, out=relative[:, -1])
+    np.maximum(relative[:, -1] + PAUSE_BONUS, -cost, out=relative[:, -1])
     return relative
 
 
 def matches(evidence: Array, words: Sequence[Ways]) -> list[Cut]:
     """The middle of each run of words that is heard in a window."""
-    scores = with_strays(evidence, STRAY)
-    visits = Script.of(words, scores.shape[1] - 1, excerpt=True).best(scores)
+    scores = with_open_pauses(evidence, PAUSE_COST)
+    visits = TranscriptGraph.of(words, scores.shape[1] - 1, excerpt=True).best(scores)
     spoken = visits.spread(visits.words)
     fits = scores[np.arange(len(scores)), visits.spread(visits.states)]
-    heard = (spoken != PAUSE) | (fits < -1)  # true silence fits any text
-    margins = np.append(0, np.cumsum(heard * (fits - MATCH * scores.mean(axis=1))))
+    heard = (spoken != PAUSE) | (fits < SILENT_FIT)
+    margins = np.append(0, np.cumsum(np.where(heard, fits - WORST_MATCH * scores.mean(axis=1), 0)))
     found, starts = np.unique(spoken, return_index=True)
     found, starts = found[found != PAUSE], starts[found != PAUSE]
-    middles = np.flatnonzero(margins[starts[RUN:]] > margins[starts[:-RUN]]) + RUN // 2
+    middles = np.flatnonzero(margins[starts[RUN_WORDS:]] > margins[starts[:-RUN_WORDS]]) + RUN_WORDS // 2
     return list(zip(starts[middles].tolist(), found[middles].tolist()))
 
 
 def anchors(evidence: Array, words: Sequence[Ways]) -> Iterator[Cut]:
+    """The places, in order, at which the recording and the text surely meet."""
     frame = word = misses = 0
-    while frame < len(evidence) - WINDOW // 2:
-        ahead = words[word : word + LOOKAHEAD[min(misses, len(LOOKAHEAD) - 1)]]
-        window = evidence[frame : frame + WINDOW]
+    while frame < len(evidence) - WINDOW_FRAMES // 2:
+        ahead = words[word : word + LOOKAHEAD_WORDS[min(misses, len(LOOKAHEAD_WORDS) - 1)]]
+        window = evidence[frame : frame + WINDOW_FRAMES]
         if cuts := [(frame + later, word + further) for later, further in matches(window, ahead)]:
             # The first as well, to close off whatever did not match before it.
             yield from dict.fromkeys((cuts[0], cuts[-1]))
             (frame, word), misses = cuts[-1], 0
         else:
             # A pause is no sign of being lost.
-            misses += np.mean(window.argmax(axis=1) == window.shape[1] - 1) < 0.8
-            frame += WINDOW * 2 // 3
+            if np.mean(window.argmax(axis=1) == window.shape[1] - 1) < MOSTLY_PAUSE:
+                misses += 1
+            frame += WINDOW_FRAMES * 2 // 3
 
 
 def pieces(evidence: Array, words: Sequence[Ways]) -> list[Cut]:
     """Cuts from the start to the end, such that each piece's words fit its frames and its search is small."""
     needed, end = fewest_frames(words), (len(evidence), len(words))
 
-    def spare(start: Cut, stop: Cut) -> int:
+    def spare_frames(start: Cut, stop: Cut) -> int:
         return int(stop[0] - start[0] - needed[stop[1]] + needed[start[1]])
 
     def divided(start: Cut, stop: Cut) -> Iterator[Cut]:
-        """With nothing better to go by, in proportion."""
+        """Halve a piece that is too large. With no anchor to go by, frames are shared in proportion."""
         states = needed[stop[1]] - needed[start[1]]
-        if (stop[0] - start[0]) * states <= 8 * LARGEST_SEARCH or stop[1] - start[1] < 2:
+        if (stop[0] - start[0]) * states <= LARGEST_PIECE or stop[1] - start[1] < 2:
             yield stop
             return
         word = (start[1] + stop[1]) // 2
         before = needed[word] - needed[start[1]]
-        middle = int(start[0] + before + spare(start, stop) * before // states), word
+        middle = int(start[0] + before + spare_frames(start, stop) * before // states), word
         yield from divided(start, middle)
         yield from divided(middle, stop)
 
     cuts = [(0, 0)]
     if len(evidence) * needed[-1] > LARGEST_SEARCH:
         for cut in anchors(evidence, words):
-            if spare(cuts[-1], cut) >= 0 and spare(cut, end) >= 0:
+            if spare_frames(cuts[-1], cut) >= 0 and spare_frames(cut, end) >= 0:
                 cuts.append(cut)
     return [cuts[0], *(cut for start, stop in pairwise([*cuts, end]) for cut in divided(start, stop))]

@@ -10,18 +10,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from voxgraph import Array, Audio, ms
-from voxgraph_nodes.acoustic.model import SILENCE
+from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.phones import is_vowel
 from voxgraph_nodes.signal.framing import framing
 from voxgraph_nodes.signal.mel import filterbank
 from voxgraph_nodes.signal.resampling import resample
 
-STEP = 0.005  # in seconds, as are the next three
-LONGEST = 0.15  # of a phone, the part that counts as next to a boundary
-RELEASE = 0.02
-SHORTEST = 0.01
+STEP_SECONDS = 0.005
+NEAR_SECONDS = 0.15  # of a phone, the part that counts as next to a boundary
+RELEASE_SECONDS = 0.02
+SHORTEST_SECONDS = 0.01
 COMPRESSION = 0.1  # power to this exponent, as in loudness: unlike a log, it makes little of faint echoes
-CUSTOM = 0.25  # the weight of `towards_thirds` against the sound
+THIRDS_WEIGHT = 0.25  # the weight of `towards_thirds` against the sound
 APPROXIMANTS = frozenset("lrwyjɹɫ")
 SOFTNESS = 3.0  # where the change is gradual, the boundary is a mean over the places that fit almost as well
 
@@ -34,30 +34,33 @@ def has_release(phone: str) -> bool:
 
 
 def fine_bands(audio: Audio) -> Array:
-    """The log power in 20 mel bands, every `STEP` from time 0."""
-    windows = framing(resample(audio), width=ms(10), hop=ms(1000 * STEP), preset="kaldi", centred=True)
+    """The log power in 20 mel bands, every `STEP_SECONDS` from time 0."""
+    windows = framing(
+        resample(audio), width=ms(10), hop=ms(1000 * STEP_SECONDS), preset="kaldi", centred=True
+    )
     return filterbank(windows, bands=20).data
 
 
 def loudness(logs: Array) -> Array:
-    """Relative to the loud parts of the recording."""
+    """The bands' compressed power, relative to the level that a twentieth of the recording exceeds."""
     levels = np.sort(logs.mean(axis=1))
     return np.asarray(np.exp((logs - levels[len(levels) * 19 // 20]) * COMPRESSION) / COMPRESSION)
 
 
 def typical_parts(edges: Array, phones: Sequence[str]) -> tuple[Array, Array]:
     """For each inner edge, when the stretches that stand for the phones before and after it start and end."""
-    lengths = np.minimum(np.diff(edges), LONGEST)
+    lengths = np.minimum(np.diff(edges), NEAR_SECONDS)
     pause, stop = np.array([phone == SILENCE for phone in phones]), np.array(list(map(has_release, phones)))
-    # As distances from the edge: near, then far. Beside a pause they lie further in, where sound is.
+    # As distances from the edge, near and then far, in shares of the phone's length. Beside a pause they
+    # lie further in, where there is sound.
     before = np.where(pause[1:], [[0.3], [0.9]], [[0.1], [0.7]]) * lengths[:-1]
     after = np.where(pause[:-1], [[0.5], [1.0]], [[0.1], [0.7]]) * lengths[1:]
     # A stop ends with its release, and after a pause nothing but the release is heard.
     released = np.where(
-        pause[1:], np.outer([0, 0.5], lengths[:-1]), before * np.minimum(RELEASE / before[1], 1)
+        pause[1:], np.outer([0, 0.5], lengths[:-1]), before * np.minimum(RELEASE_SECONDS / before[1], 1)
     )
     before = np.where(stop[:-1], released, before)
-    after[0] = np.where(pause[:-1] & stop[1:], np.maximum(after[0], after[1] - RELEASE), after[0])
+    after[0] = np.where(pause[:-1] & stop[1:], np.maximum(after[0], after[1] - RELEASE_SECONDS), after[0])
     return edges[1:-1] - before[::-1], edges[1:-1] + after
 
 
@@ -69,22 +72,33 @@ def sharpened(logs: Array, edges: Array, phones: Sequence[str]) -> Array:
     """
     if len(phones) < 2:
         return edges
-    bands, parts = loudness(logs), np.array(typical_parts(edges, phones))
+    moved = changes_of_sound(loudness(logs), np.array(typical_parts(edges, phones)))
+    return spaced(towards_thirds(np.concatenate([edges[:1], moved, edges[-1:]]), phones))
+
+
+def changes_of_sound(bands: Array, parts: Array) -> Array:
+    """For each boundary, when the sound stops being nearer to the phone before than to the phone after.
+
+    Args:
+        parts: From `typical_parts`: before and after, by start and end, by boundaries.
+    """
     totals = np.cumsum(np.pad(bands, ((1, 0), (0, 0))), axis=0, dtype=np.float64)
-    starts, stops = np.rint(parts / STEP).astype(int).clip(0, len(bands) - 1).transpose(1, 0, 2)
+    starts, stops = np.rint(parts / STEP_SECONDS).astype(int).clip(0, len(bands) - 1).transpose(1, 0, 2)
     stops = np.maximum(stops, starts + 1)
-    spectra = ((totals[stops] - totals[starts]) / (stops - starts)[..., None]).astype(np.float32)
+    mean_spectra = ((totals[stops] - totals[starts]) / (stops - starts)[..., None]).astype(np.float32)
+
     # Boundaries by the steps from the middle of the one stretch to the middle of the other.
-    first, last = np.rint(parts.mean(axis=1) / STEP).astype(int)
+    first, last = np.rint(parts.mean(axis=1) / STEP_SECONDS).astype(int)
     rows = first[:, None] + np.arange(max((last - first).max(), 1))
     heard = bands.take(rows, axis=0, mode="clip")
-    to_before, to_after = (np.linalg.norm(heard - spectrum[:, None], axis=2) for spectrum in spectra)
-    leaning = np.where(rows < last[:, None], to_before - to_after, np.inf)
-    leaning[:, 0] = 0
-    costs = leaning.cumsum(axis=1)
+    to_before, to_after = (np.linalg.norm(heard - spectrum[:, None], axis=2) for spectrum in mean_spectra)
+
+    # A boundary costs what the steps before it lose by going to the earlier phone.
+    losses = np.where(rows < last[:, None], to_before - to_after, np.inf)
+    losses[:, 0] = 0
+    costs = losses.cumsum(axis=1)
     weights = np.exp((costs.min(axis=1, keepdims=True) - costs) / SOFTNESS)
-    moved = ((weights * rows).sum(axis=1) / weights.sum(axis=1) + 0.5) * STEP
-    return spaced(towards_thirds(np.concatenate([edges[:1], moved, edges[-1:]]), phones))
+    return np.asarray(((weights * rows).sum(axis=1) / weights.sum(axis=1) + 0.5) * STEP_SECONDS)
 
 
 def towards_thirds(edges: Array, phones: Sequence[str]) -> Array:
@@ -93,10 +107,10 @@ def towards_thirds(edges: Array, phones: Sequence[str]) -> Array:
     glide, vowel = np.array([kinds[phone] for phone in phones]).T
     share = np.select([glide[:-1] & vowel[1:], vowel[:-1] & glide[1:]], [1 / 3, 2 / 3])
     customary = edges[:-2] + share * (edges[2:] - edges[:-2])
-    return np.asarray(edges + CUSTOM * np.pad((share > 0) * (customary - edges[1:-1]), 1))
+    return np.asarray(edges + THIRDS_WEIGHT * np.pad(np.where(share > 0, customary - edges[1:-1], 0), 1))
 
 
 def spaced(edges: Array) -> Array:
-    """In order, and at least `SHORTEST` apart if there is room."""
-    room = np.arange(len(edges)) * min(SHORTEST, (edges[-1] - edges[0]) / len(edges))
+    """The edges in order, and at least `SHORTEST_SECONDS` apart if there is room."""
+    room = np.arange(len(edges)) * min(SHORTEST_SECONDS, (edges[-1] - edges[0]) / len(edges))
     return np.asarray(np.minimum(np.maximum.accumulate(edges - room), edges[-1] - room[-1]) + room)

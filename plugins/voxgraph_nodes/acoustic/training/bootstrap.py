@@ -4,33 +4,34 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Corpus, Frames, Recording
+from voxgraph import Array, Audio, Corpus, Frames, Range, Recording, internal
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.bundled import english_lexicon
 from voxgraph_nodes.acoustic.hmm.mixtures import Mixtures
-from voxgraph_nodes.acoustic.hmm.script import Script, Ways
 from voxgraph_nodes.acoustic.hmm.search import forward_backward, viterbi
-from voxgraph_nodes.acoustic.model import MIXTURE_SCALE, SILENCE, AcousticModel, state_count
+from voxgraph_nodes.acoustic.hmm.transcript_graph import TranscriptGraph, Ways, check_room
+from voxgraph_nodes.acoustic.inventory import SILENCE
+from voxgraph_nodes.acoustic.model import AcousticModel, state_count
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.acoustic.text.passages import passages, transcript_of
-from voxgraph_nodes.acoustic.timing.placing import check_room
+from voxgraph_nodes.acoustic.text.utterances import transcript_of, utterances_of
 from voxgraph_nodes.acoustic.training.examples import MOST_PHONES, PhoneExample, compact_frames, phone_example
 from voxgraph_nodes.acoustic.training.gaussians import fit_mixtures
-from voxgraph_nodes.acoustic.training.states import Occupancy, beside, check_size, flat, refit
+from voxgraph_nodes.acoustic.training.states import Gaussians, Occupancy, beside, flat, refit
 
 LONGEST_SECONDS = 40  # with no model yet, a longer utterance is too easy to get lost in
 SHORT_FRAMES = 100_000  # of the shortest utterances, for the first passes
-LEAST_SHARE = 0.02
-LESSONS_PER_TASK = 16
+LEAST_SHARE = 0.02  # a state that is less likely at a frame does not learn from it
+UTTERANCES_PER_TASK = 16
 
 log = logging.getLogger("voxgraph")
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingUtterance:
     """An utterance's features and words, and the digest of its recording."""
 
     data: Array
@@ -39,51 +40,52 @@ class Lesson:
 
 
 def sample(audio: Corpus[Recording], recordings: int) -> Corpus[Recording]:
-    """Spread evenly over the corpus, and so over its speakers."""
-    if recordings < 1:
-        raise ValueError(f"recordings is 1 or more, not {recordings}")
+    """Some recordings, spread evenly over the corpus, and so over its speakers."""
     return audio.take(np.linspace(0, len(audio), min(recordings, len(audio)), endpoint=False, dtype=int))
 
 
-def lessons_of(
+def short_utterances(
     audio: Recording, lexicon: Lexicon | None, phones: tuple[str, ...], features: Callable[[Audio], Frames]
-) -> list[Lesson]:
+) -> list[TrainingUtterance]:
     found = []
-    for passage in passages(audio, transcript_of(audio), [lexicon]):
-        if passage.audio.duration <= LONGEST_SECONDS:
-            frames = compact_frames(passage.audio, features)
+    for utterance in utterances_of(audio, transcript_of(audio), [lexicon]):
+        if (sound := utterance.sound(audio)).duration <= LONGEST_SECONDS:
+            frames = compact_frames(sound, features)
             words: list[Ways] = [
-                [tuple(map(phones.index, way)) for way in w.pronunciations] for w in passage.words
+                [tuple(map(phones.index, way)) for way in word.pronunciations] for word in utterance.words
             ]
             check_room(words, len(frames), frames.clock.step)
-            found.append(Lesson(frames.data, words, audio.digest))
+            found.append(TrainingUtterance(frames.data, words, audio.digest))
     return found
 
 
-def expectations(lessons: Sequence[Lesson], mixtures: Mixtures, soft: bool) -> list[Occupancy]:
-    """By forward-backward if `soft`, and else by Viterbi."""
-    graphs = [Script.of(lesson.words, len(mixtures.weights) - 1).graph for lesson in lessons]
-    searches = zip(graphs, (mixtures.scores(lesson.data) * MIXTURE_SCALE for lesson in lessons))
+def expectations(utterances: Sequence[TrainingUtterance], mixtures: Mixtures, soft: bool) -> list[Occupancy]:
+    """The states of each utterance's frames: by forward-backward if `soft`, and else by Viterbi."""
+    graphs = [
+        TranscriptGraph.of(utterance.words, len(mixtures.weights) - 1).graph for utterance in utterances
+    ]
+    searches = zip(graphs, (mixtures.evidence(utterance.data) for utterance in utterances))
     states = [np.array(graph.states, np.int16) for graph in graphs]
     if soft:
-        return [likely(own, chances) for own, (chances, _) in zip(states, forward_backward(searches))]
+        return [likely_states(own, chances) for own, (chances, _) in zip(states, forward_backward(searches))]
     paths = zip(states, viterbi(searches))
     return [Occupancy.certain(own[nodes].repeat(np.diff(edges))) for own, (nodes, edges, _) in paths]
 
 
-def likely(states: Array, chances: Array) -> Occupancy:
-    """From the state of each node, and frames by nodes of chances."""
+def likely_states(states: Array, chances: Array) -> Occupancy:
+    """The occupancy that follows from each node's state and its chance at each frame (frames by nodes)."""
     nodes, rows = np.nonzero(chances.T > LEAST_SHARE)
     return Occupancy(rows.astype(np.int32), states[nodes], chances[rows, nodes])
 
 
+@internal
 def flat_start(
     audio: Corpus[Recording],
     lexicon: Lexicon | None = None,
     *,
     features: Callable[[Audio], Frames],
-    passes: int = 10,
-    recordings: int = 500,
+    passes: Annotated[int, Range(1, 100)] = 10,
+    recordings: Annotated[int, Range(1)] = 500,
 ) -> AcousticModel:
     """Train a small HMM-GMM from transcribed speech in any language, with no times given.
 
@@ -92,11 +94,9 @@ def flat_start(
 
     Args:
         features: The front end.
-        passes: Of Baum-Welch, from 1 to 100.
+        passes: Of Baum-Welch.
         recordings: The most to use.
     """
-    if not 1 <= passes <= 100:
-        raise ValueError(f"passes is from 1 to 100, not {passes}")
     listed = (english_lexicon() if lexicon is None else lexicon).phones
     if len(listed) > MOST_PHONES:
         raise ValueError(
@@ -104,7 +104,7 @@ def flat_start(
         )
     labels = (*listed, SILENCE)
     read = sample(audio, recordings).map(
-        partial(lessons_of, lexicon=lexicon, phones=labels, features=features)
+        partial(short_utterances, lexicon=lexicon, phones=labels, features=features)
     )
     found = {f"{item.id} ({n + 1})": one for item in read.entries() for n, one in enumerate(item.value)}
     if not found:
@@ -120,7 +120,7 @@ def flat_start(
     for number, (corpus, gaussians) in enumerate(plan, 1):
         log.info("flat start: pass %d of %d", number, len(plan))
         expect = partial(expectations, mixtures=mixtures, soft=gaussians == 1)
-        aligned = [one for batch in corpus.batches(LESSONS_PER_TASK).map(expect) for one in batch]
+        aligned = [one for batch in corpus.batches(UTTERANCES_PER_TASK).map(expect) for one in batch]
         mixtures = refit(
             mixtures, corpus, [one.data for one in corpus], aligned, gaussians, min(gaussians, 3)
         )
@@ -140,26 +140,24 @@ def aligned_example(audio: Recording, model: AcousticModel) -> PhoneExample:
     return phone_example(audio, alignment.phones, features=model.features)
 
 
+@internal
 def realign(
     model: AcousticModel,
     audio: Corpus[Recording],
     *,
-    rounds: int = 5,
-    gaussians: int = 8,
-    recordings: int = 500,
+    rounds: Annotated[int, Range(0, 100)] = 5,
+    gaussians: Gaussians = 8,
+    recordings: Annotated[int, Range(1)] = 500,
 ) -> AcousticModel:
     """Align, move the boundaries to the changes of sound, train afresh on those, and repeat.
 
     This undoes the habits of a flat start, such as giving each phone the silence before it.
 
     Args:
-        rounds: From 0 to 100.
+        rounds: How many times to align and train.
         gaussians: For each state. A few place boundaries better than many.
         recordings: The most to use.
     """
-    check_size(gaussians)
-    if not 0 <= rounds <= 100:
-        raise ValueError(f"rounds is from 0 to 100, not {rounds}")
     for number in range(rounds):
         log.info("realigning: round %d of %d", number + 1, rounds)
         examples = sample(audio, recordings).map(partial(aligned_example, model=model))

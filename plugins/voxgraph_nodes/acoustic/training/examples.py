@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Recording, Segments
+from voxgraph import Array, Audio, Corpus, Frames, Recording, Scorer, Segments, internal
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
-from voxgraph_nodes.acoustic.model import SILENCE, STATES, AcousticModel, spelt_among, state_count
+from voxgraph_nodes.acoustic.emissions import LabelledFrames
+from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, spelt_among
+from voxgraph_nodes.acoustic.model import STATES, state_count
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.phones import is_pause
 
-PAUSE_MARGIN = 100  # frames kept at each end of a pause: further in, it may hold speech that nobody labelled
+PAUSE_MARGIN_FRAMES = 100  # kept at each end of a pause: further in, it may hold speech that nobody labelled
 MOST_PHONES = 500
 
 
@@ -34,11 +37,7 @@ class PhoneExample:
 
     def numbers(self, labels: Sequence[str]) -> Array:
         """Each phone's place among a model's labels."""
-        places = {label: place for place, label in enumerate(labels)}
-        spellings = {phone: spelt_among(phone, places) for phone in set(self.phones)}
-        if unknown := sorted(phone for phone, spelling in spellings.items() if not spelling):
-            raise ValueError(f"the model lacks these phones of the labels: {' '.join(unknown)}")
-        return np.array([places[spellings[phone] or phone] for phone in self.phones])
+        return np.array(phone_numbers(self.phones, tuple(labels)))
 
     def states(self, labels: Sequence[str]) -> Array:
         """Each frame's state in a model with these labels, or -1."""
@@ -69,10 +68,11 @@ def compact_frames(audio: Audio, features: Callable[[Audio], Frames]) -> Frames:
     return replace(frames, data=frames.data.astype(np.float16))
 
 
+@internal
 def phone_example(
     audio: Audio,
     phones: Segments | None = None,
-    model: AcousticModel | None = None,
+    model: Scorer | None = None,
     *,
     features: Callable[[Audio], Frames],
 ) -> PhoneExample:
@@ -95,15 +95,23 @@ def phone_example(
     edges = np.append(np.flatnonzero(np.diff(np.where(pause, -1, held), prepend=-2)), len(frames))
     lengths = np.repeat(np.diff(edges), np.diff(edges))
     since = np.arange(len(frames)) - np.repeat(edges[:-1], np.diff(edges))
-    far = np.minimum(since, lengths - since) > PAUSE_MARGIN
-    parts = np.where(pause, -1 * far, STATES * (since + 0.5) // lengths).astype(np.int8)
+    far = np.minimum(since, lengths - since) > PAUSE_MARGIN_FRAMES
+    parts = np.where(pause, np.where(far, -1, 0), STATES * (since + 0.5) // lengths).astype(np.int8)
     said = tuple(names[number] for number in held[edges[:-1]])
     example = PhoneExample(frames.data, said, edges, parts, audio.digest, features)
     if model is None:
         return example
-    own = model.features(audio)
-    rows = own.clock.nearest(frames.times).clip(0, len(own) - 1)
-    return example.divided(model.evidence(own.data)[rows], model.labels)
+    model = acoustic_model(model)
+    evidence = model.evidence(audio)
+    rows = evidence.clock.nearest(frames.times).clip(0, len(evidence) - 1)
+    return example.divided(evidence.data[rows], model.labels)
+
+
+def labelled_frames(examples: Corpus[PhoneExample], labels: Sequence[str]) -> Corpus[LabelledFrames]:
+    """The examples with their states numbered as in a model with these labels."""
+    return examples.holding(
+        LabelledFrames(example.data, example.states(labels).astype(np.int16)) for example in examples
+    )
 
 
 def inventory(examples: Sequence[PhoneExample], lexicon: Lexicon | None) -> tuple[str, ...]:
@@ -119,7 +127,7 @@ def inventory(examples: Sequence[PhoneExample], lexicon: Lexicon | None) -> tupl
     return (*(phone for phone in listed if phone in spellings or phone != "AX"), SILENCE)
 
 
-def facts(examples: Sequence[PhoneExample], lexicon: Lexicon | None) -> dict[str, Any]:
+def model_fields(examples: Sequence[PhoneExample], lexicon: Lexicon | None) -> dict[str, Any]:
     """Every field of an `AcousticModel` but its emissions."""
     if len({example.data.shape[1] for example in examples}) > 1:
         raise ValueError("the examples were made by different front ends")

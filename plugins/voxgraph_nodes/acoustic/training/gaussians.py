@@ -2,13 +2,14 @@
 
 import logging
 from functools import partial
+from typing import Annotated
 
-from voxgraph import Array, Corpus
+from voxgraph import Array, Corpus, Range, internal
 from voxgraph_nodes.acoustic.hmm.mixtures import Mixtures
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.acoustic.training.examples import PhoneExample, facts
-from voxgraph_nodes.acoustic.training.states import Occupancy, check_size, flat, refit
+from voxgraph_nodes.acoustic.training.examples import PhoneExample, model_fields
+from voxgraph_nodes.acoustic.training.states import Gaussians, Occupancy, flat, refit
 
 ROUGH_GAUSSIANS = 2
 
@@ -17,8 +18,13 @@ def divided_states(example: PhoneExample, mixtures: Mixtures, labels: tuple[str,
     return example.divided(mixtures.scores(example.data), labels).states(labels)
 
 
+@internal
 def fit_mixtures(
-    examples: Corpus[PhoneExample], lexicon: Lexicon | None = None, *, gaussians: int = 256, steps: int = 4
+    examples: Corpus[PhoneExample],
+    lexicon: Lexicon | None = None,
+    *,
+    gaussians: Gaussians = 256,
+    steps: Annotated[int, Range(1, 100)] = 4,
 ) -> AcousticModel:
     """Fit three states to each phone, with the phones' boundaries held fixed.
 
@@ -26,14 +32,11 @@ def fit_mixtures(
     doubled until it is full. The lexicon, by default the English one, is kept in the model.
 
     Args:
-        gaussians: The most for a state, up to 256. A state gets no more than one for every 20 frames.
-        steps: Of expectation-maximisation after each doubling, from 1 to 100.
+        gaussians: The most for a state. A state gets no more than one for every 20 frames.
+        steps: Of expectation-maximisation after each doubling.
     """
-    check_size(gaussians)
-    if not 1 <= steps <= 100:
-        raise ValueError(f"steps is from 1 to 100, not {steps}")
     examples = examples.load()
-    about = facts(list(examples), lexicon)
+    about = model_fields(list(examples), lexicon)
     data, labels = [example.data for example in examples], about["labels"]
     given = [Occupancy.certain(example.states(labels)) for example in examples]
     rough = refit(flat(data, len(about["frames"])), examples, data, given, min(gaussians, ROUGH_GAUSSIANS), 2)

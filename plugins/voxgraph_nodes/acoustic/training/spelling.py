@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array
+from voxgraph import Array, Range, internal
 from voxgraph_nodes.acoustic.neural.descent import descend, schedule
 from voxgraph_nodes.acoustic.neural.network import Network, one_hot
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
@@ -63,7 +64,7 @@ def sounds_of(groups: Sequence[tuple[Array, Array]], letters: int, phones: int) 
     return pairings
 
 
-def lessons(words: Sequence[tuple[Array, Array]], letters: int, sounds: int) -> Iterator[tuple[Array, Array]]:
+def batches(words: Sequence[tuple[Array, Array]], letters: int, sounds: int) -> Iterator[tuple[Array, Array]]:
     """Endless batches of words in random order, with gaps between them."""
     random, gap = np.random.default_rng(0), np.array([[0] * len(GAP), [-1] * len(GAP)])
     spaced = [np.hstack([gap, word]) for word in words]
@@ -73,17 +74,21 @@ def lessons(words: Sequence[tuple[Array, Array]], letters: int, sounds: int) -> 
             yield one_hot(spelt, letters), one_hot(said, sounds)
 
 
-def letter_to_sound(lexicon: Lexicon | None = None, *, epochs: int = 3, width: int = 128) -> Lexicon | None:
+@internal
+def letter_to_sound(
+    lexicon: Lexicon | None = None,
+    *,
+    epochs: Annotated[int, Range(1, 100)] = 3,
+    width: Annotated[int, Range(8, 1024)] = 128,
+) -> Lexicon | None:
     """Teach a lexicon to guess the words that it lacks, from the spelling of those that it has.
 
     With no lexicon there is nothing to do: the bundled English one has been taught.
 
     Args:
-        epochs: Passes over the words, from 1 to 100.
-        width: Of the network's layers, from 8 to 1,024.
+        epochs: Passes over the words.
+        width: Of the network's layers.
     """
-    if not (1 <= epochs <= 100 and 8 <= width <= 1024):
-        raise ValueError(f"epochs is from 1 to 100 and width from 8 to 1,024, not {epochs} and {width}")
     if lexicon is None:
         return None
     known_phones, spelt_out = set(lexicon.phones), ((letters_of(word), said) for word, said in lexicon)
@@ -106,6 +111,6 @@ def letter_to_sound(lexicon: Lexicon | None = None, *, epochs: int = 3, width: i
         len(alphabet), width, len(known), [(-2, -1, 0, 1, 2), (-1, 0, 1), (-2, 0, 2), (-3, 0, 3)]
     )
     rates = schedule(max(epochs * len(words) // WORDS_PER_STEP, 20 * epochs), 0.04)
-    network, _ = descend(network, lessons(words, len(alphabet), len(known)), rates)
+    network, _ = descend(network, batches(words, len(alphabet), len(known)), rates)
     sounds = tuple(f"{names[code // len(names)]} {names[code % len(names)]}".strip() for code in known)
     return replace(lexicon, speller=Speller(alphabet, sounds, network.compact()))

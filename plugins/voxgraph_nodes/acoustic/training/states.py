@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
-from voxgraph import Array, Corpus, Item
+from voxgraph import Array, Corpus, Item, Range
 from voxgraph_nodes.acoustic.hmm.mixtures import Mixtures
 
 T = TypeVar("T")
+Gaussians = Annotated[int, Range(1, 256)]  # in the mixture of one state
 
-MOST_GAUSSIANS = 256
 MOST_FRAMES = 60_000  # for one state: more would slow its mixture and hardly change it
 LEAST_DEVIATION = 0.1  # as a share of the deviation of all the speech
 
@@ -35,11 +35,6 @@ class Occupancy:
 def beside(corpus: Corpus[Any], values: Mapping[str, T]) -> Corpus[T]:
     """Other values, whose passes go to the same workers and cache as those of `corpus`."""
     return Corpus(tuple(Item(id, {}, value) for id, value in values.items()), corpus.runner)
-
-
-def check_size(gaussians: int) -> None:
-    if not 1 <= gaussians <= MOST_GAUSSIANS:
-        raise ValueError(f"gaussians is from 1 to {MOST_GAUSSIANS}, not {gaussians}")
 
 
 def flat(recordings: Sequence[Array], states: int) -> Mixtures:

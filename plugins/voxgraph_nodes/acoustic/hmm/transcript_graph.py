@@ -12,7 +12,7 @@ from voxgraph_nodes.acoustic.model import STATES
 Ways = Sequence[Sequence[int]]  # a word's pronunciations, as numbers of phones
 
 PAUSE = -1
-SHORTEST_PAUSE = 3  # between two words, in frames
+SHORTEST_PAUSE_FRAMES = 3  # between two words
 SKIP_WEIGHT = -15.0  # times the root of the words passed over: where a text repeats, the earlier place wins
 
 
@@ -34,19 +34,19 @@ class Visits:
 
 
 @dataclass(frozen=True, eq=False)
-class Script:
+class TranscriptGraph:
     """A graph, and for each of its nodes the number of its word, or `PAUSE`."""
 
     graph: Graph
     words: Array
 
     @classmethod
-    def of(cls, words: Sequence[Ways], silence: int, *, excerpt: bool = False) -> "Script":
+    def of(cls, words: Sequence[Ways], silence: int, *, excerpt: bool = False) -> "TranscriptGraph":
         """With `excerpt`, a path may take any run of the words instead of them all."""
         graph, ends = Graph(), [START]
         owners: list[int] = []
         for number, ways in enumerate(words):
-            pause = chain(graph, [silence] * (SHORTEST_PAUSE if number else 1), ends)
+            pause = chain(graph, [silence] * (SHORTEST_PAUSE_FRAMES if number else 1), ends)
             ends = [*ends, pause]
             if excerpt:
                 graph.exits.append(pause)
@@ -76,3 +76,11 @@ def chain(graph: Graph, states: Sequence[int], sources: list[int]) -> int:
 def fewest_frames(words: Sequence[Ways]) -> Array:
     """The frames needed by the words before each word, and by them all."""
     return np.cumsum([0, *(STATES * min(map(len, ways)) for ways in words)])
+
+
+def check_room(words: Sequence[Ways], frames: int, step_seconds: float) -> None:
+    if (needed := fewest_frames(words)[-1]) > frames:
+        raise ValueError(
+            f"the text needs at least {needed * step_seconds:.2f} s to say, but there is only "
+            f"{frames * step_seconds:.2f} s of sound. Check that it is this recording's transcript"
+        )

@@ -1,35 +1,50 @@
-"""A recording's transcript, looked up and matched with its sound."""
+"""The first step of alignment: a recording's transcript, cut into utterances and looked up."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from voxgraph import Audio, Recording, Transcript
+from voxgraph import Audio, Recording, Scorer, Transcript
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
-from voxgraph_nodes.acoustic.model import AcousticModel, spelt_among
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.words import Reader, Word
-
-Spellings = dict[tuple[int, ...], tuple[str, ...]]
 
 MOST_SIGNS_PER_SECOND = 200  # ten times the fastest speech
 
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
-    """An utterance, or a whole recording, that begins at sample `first`."""
+    """Words that are said between two samples of a recording. A plain transcript is one utterance."""
 
-    audio: Audio
-    first: int
-    words: Sequence[Word]
+    start_sample: int
+    end_sample: int
+    words: tuple[Word, ...]
 
-    @property
-    def start(self) -> float:
-        return self.first / self.audio.rate
+    def sound(self, audio: Audio) -> Audio:
+        """Its part of the recording."""
+        return Audio(audio.samples[self.start_sample : self.end_sample], audio.rate)
 
-    @property
-    def end(self) -> float:
-        return (self.first + len(self.audio.samples)) / self.audio.rate
+
+def look_up_words(
+    audio: Audio,
+    transcript: Transcript | None = None,
+    model: Scorer | None = None,
+    lexicon: Lexicon | None = None,
+    *,
+    text: str = "",
+) -> list[Utterance]:
+    """Find the ways to say each word of a transcript. This is the first step of `align`.
+
+    With no transcript or text, the recording's own is used. Words are sought in `lexicon`, and then in the
+    model's own lexicon or the bundled English one. The rest are guessed from their spelling.
+
+    Args:
+        text: The words themselves, in place of a transcript.
+    """
+    own = acoustic_model(model).lexicon
+    lexicons = [own] if lexicon is None else [lexicon, own]
+    return utterances_of(audio, transcript_of(audio, transcript, text), lexicons)
 
 
 def transcript_of(audio: Audio, transcript: Transcript | None = None, text: str = "") -> Transcript:
@@ -47,34 +62,23 @@ def transcript_of(audio: Audio, transcript: Transcript | None = None, text: str 
     )
 
 
-def passages(audio: Audio, transcript: Transcript, lexicons: Sequence[Lexicon | None]) -> list[Utterance]:
-    """One for each utterance that has words. A lexicon of None is the bundled one."""
+def utterances_of(
+    audio: Audio, transcript: Transcript, lexicons: Sequence[Lexicon | None]
+) -> list[Utterance]:
+    """Those that have words. A lexicon of None is the bundled one."""
     if len(transcript.text) > MOST_SIGNS_PER_SECOND * max(audio.duration, 60):
         raise ValueError(f"{len(transcript.text):,} characters cannot be said in {audio.duration:.1f} s")
     reader = Reader([english_lexicon() if lexicon is None else lexicon for lexicon in lexicons])
-    found, previous = [], 0
+    found, last = [], 0
     for start, end, text in transcript.utterances or [(0.0, audio.duration, transcript.text)]:
         if start > audio.duration:
             raise ValueError(
                 f"an utterance starts at {start:g} s, but the recording ends at {audio.duration:g} s"
             )
-        first, previous = max(round(start * audio.rate), previous), round(end * audio.rate)
+        first = max(round(start * audio.rate), last)
+        last = min(round(end * audio.rate), len(audio.samples))
         if words := reader.read(text):
-            found.append(Utterance(Audio(audio.samples[first:previous], audio.rate), first, words))
+            found.append(Utterance(first, last, tuple(words)))
     if not found:
         raise ValueError("the transcript has no words")
     return found
-
-
-def sayable(word: Word, model: AcousticModel) -> Word:
-    """Without the pronunciations that need a phone which the model lacks, unless they all do."""
-    known = [way for way in word.pronunciations if all(spelt_among(phone, model.numbers) for phone in way)]
-    return replace(word, pronunciations=tuple(known) or word.pronunciations)
-
-
-def numbered(word: Word, model: AcousticModel) -> Spellings:
-    """A word's distinct pronunciations by the numbers of their phones."""
-    try:
-        return {tuple(map(model.number, way)): way for way in reversed(sayable(word, model).pronunciations)}
-    except ValueError as error:
-        raise ValueError(f"'{word.label}': {error}") from None

@@ -1,0 +1,164 @@
+"""The third step of alignment: the best path through each utterance's words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated
+
+import numpy as np
+
+from voxgraph import Array, Audio, Range, Recording, flag
+from voxgraph_nodes.acoustic.hmm.edges import expected_edges
+from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph, Visits, Ways, check_room
+from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
+from voxgraph_nodes.acoustic.model import STATES
+from voxgraph_nodes.acoustic.text.expected import with_phones
+from voxgraph_nodes.acoustic.text.lexicon import Pronunciation
+from voxgraph_nodes.acoustic.text.utterances import Utterance
+from voxgraph_nodes.acoustic.text.words import Word
+from voxgraph_nodes.acoustic.timing.anchors import pieces, with_open_pauses
+from voxgraph_nodes.acoustic.timing.mismatch import Agreement, flag_mismatch
+from voxgraph_nodes.acoustic.timing.scoring import StateScores
+
+PAUSE_COST = 6.0  # see `with_open_pauses`: high enough that a badly said phone is not squeezed out by a pause
+SURE = 0.4  # the likeliest phone counts as no less likely than this, or noise would agree with everything
+NOT_SILENT = 0.1  # a frame of a pause that agrees with silence less than this holds some sound
+EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an edge
+
+Spellings = dict[tuple[int, ...], Pronunciation]  # a word's pronunciations, by the numbers of their phones
+
+
+@dataclass(frozen=True, eq=False)
+class PhonePath:
+    """An utterance's phones and pauses, in order.
+
+    Args:
+        phones: Spelt as in the lexicon. A pause is `sil`.
+        words: The number of each phone's word in the utterance, or -1 for a pause.
+        edges: Phone `i` lasts from `edges[i]` until `edges[i + 1]`, in seconds from the utterance's start.
+        word_confidences: The mean agreement over each word's phones.
+        agreement: How well each frame of speech fits the phone that was placed on it.
+        for_training: Whether a model is to learn from the boundaries.
+    """
+
+    utterance: Utterance
+    phones: tuple[str, ...]
+    words: Array
+    edges: Array
+    word_confidences: Array
+    agreement: Agreement
+    for_training: bool
+
+
+def search_paths(
+    audio: Audio,
+    utterances: Sequence[Utterance],
+    scores: Iterable[StateScores],
+    *,
+    phones_column: str = "",
+    least_confidence: Annotated[float, Range(0, 1)] = 0.4,
+    for_training: bool = False,
+) -> list[PhonePath]:
+    """Find the best path through each utterance's words and pauses. This is the third step of `align`.
+
+    An utterance that is too short for its words is flagged and left out.
+
+    Args:
+        phones_column: A manifest column that, where it is filled in, fixes the phones that are expected.
+        least_confidence: A recording is flagged if any ten seconds of its speech fall below this, or any
+            ten words in a row below half of it.
+        for_training: Mark the paths as ones that a model will learn from, as for `align`.
+    """
+    if isinstance(audio, Recording) and (expected := audio.columns.get(phones_column, "").split()):
+        utterances = with_phones(utterances, expected)
+    paths, refusals = [], {}
+    for utterance, own in zip(utterances, scores, strict=True):
+        if not utterance.words:
+            continue
+        start = utterance.start_sample / audio.rate
+        distinct = {word: numbered(word, own.phones.columns) for word in dict.fromkeys(utterance.words)}
+        spellings = [distinct[word] for word in utterance.words]
+        try:
+            paths.append(best_path(utterance, spellings, own, audio, for_training))
+        except ValueError as error:
+            refusals[start] = error
+    if not paths:
+        raise refusals[start]
+    for start, reason in refusals.items():
+        flag(f"the utterance at {start:.2f} s was left out: {reason}")
+    by_word = [word_agreement(path, audio.rate) for path in paths]
+    flag_mismatch([path.agreement for path in paths], by_word, least_confidence)
+    return paths
+
+
+def numbered(word: Word, labels: tuple[str, ...]) -> Spellings:
+    """Pronunciations that need a phone which the model lacks are left out, unless they all do."""
+    known = [way for way in word.pronunciations if all(same_phone(phone, labels) for phone in way)]
+    try:
+        return {phone_numbers(way, labels): way for way in reversed(known or word.pronunciations)}
+    except ValueError as error:
+        raise ValueError(f"'{word.label}': {error}") from None
+
+
+def best_path(
+    utterance: Utterance,
+    spellings: Sequence[Spellings],
+    scores: StateScores,
+    audio: Audio,
+    for_training: bool,
+) -> PhonePath:
+    words, clock = [list(ways) for ways in spellings], scores.states.clock
+    check_room(words, len(scores.states), clock.step)
+    visits, frame_edges = timed_visits(scores.states.data, words)
+
+    starts_phone = visits.states % STATES == 0
+    edges = clock.times(frame_edges[np.append(starts_phone, True)] - 0.5)
+    edges[0], edges[-1] = 0, utterance.sound(audio).duration
+    visits = visits.take(starts_phone)
+    numbers, in_word = visits.states // STATES, visits.words != PAUSE
+
+    posteriors = scores.phones.data
+    placed = posteriors[np.arange(len(posteriors)), visits.spread(numbers)]
+    by_frame = placed / posteriors.max(axis=1).clip(SURE)
+    by_phone = np.add.reduceat(by_frame, visits.edges[:-1]) / np.diff(visits.edges)
+    by_word = np.bincount(visits.words[in_word], by_phone[in_word]) / np.bincount(visits.words[in_word])
+    speech = visits.spread(in_word) | (by_frame < NOT_SILENT)
+    times = scores.states.times[speech] + utterance.start_sample / audio.rate
+    agreement = Agreement(times, times, by_frame[speech])
+    phones = spelt(numbers, visits.words, spellings)
+    return PhonePath(utterance, phones, visits.words, edges, by_word.round(3), agreement, for_training)
+
+
+def timed_visits(evidence: Array, words: Sequence[Ways]) -> tuple[Visits, Array]:
+    """The Viterbi path, with each pause as a single visit, and the expected frame of each of its edges."""
+    evidence = with_open_pauses(evidence, PAUSE_COST)
+    states, owners, edges = [], [], []
+    for (start, first), (stop, last) in pairwise(pieces(evidence, words)):
+        visits = TranscriptGraph.of(words[first:last], evidence.shape[1] - 1).best(evidence[start:stop])
+        states.append(visits.states)
+        owners.append(np.where(visits.words == PAUSE, PAUSE, visits.words + first))
+        edges.append(visits.edges[:-1] + start)
+    visits = Visits(np.concatenate(states), np.concatenate(owners), np.concatenate([*edges, [len(evidence)]]))
+    visits = visits.take(np.diff(visits.states, prepend=-1) != 0)
+    evidence *= EDGE_SCALE
+    return visits, expected_edges(evidence, visits.states, visits.edges)
+
+
+def word_slices(words: Array) -> list[slice]:
+    """Where each word's phones lie, given the word of each phone or pause."""
+    edges = np.flatnonzero(np.diff(words, prepend=PAUSE, append=PAUSE)).tolist()
+    return [slice(start, stop) for start, stop in pairwise(edges) if words[start] != PAUSE]
+
+
+def spelt(numbers: Array, words: Array, spellings: Sequence[Spellings]) -> tuple[str, ...]:
+    """Numbered phones as each word's lexicon spells them."""
+    phones, listed = [SILENCE] * len(numbers), numbers.tolist()
+    for own, ways in zip(word_slices(words), spellings):
+        phones[own] = ways[tuple(listed[own])]
+    return tuple(phones)
+
+
+def word_agreement(path: PhonePath, rate: int) -> Agreement:
+    edges = np.array([(own.start, own.stop) for own in word_slices(path.words)])
+    starts, ends = path.edges[edges].T + path.utterance.start_sample / rate
+    return Agreement(starts, ends, path.word_confidences)

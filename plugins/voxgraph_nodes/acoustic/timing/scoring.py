@@ -1,0 +1,41 @@
+"""The second step of alignment: how well each frame fits each state and phone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from voxgraph import Audio, Scorer, Scores
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model
+from voxgraph_nodes.acoustic.model import AcousticModel
+from voxgraph_nodes.acoustic.text.utterances import Utterance
+
+
+@dataclass(frozen=True, eq=False)
+class StateScores:
+    """One utterance's scores, with times counted from its start.
+
+    Args:
+        states: Log-likelihoods of three states for each phone, and last of silence.
+        phones: The probability of each phone, and last of silence.
+    """
+
+    states: Scores
+    phones: Scores
+
+
+def score_states(
+    audio: Audio, utterances: Sequence[Utterance], model: Scorer | None = None
+) -> list[StateScores]:
+    """Score every frame of each utterance, with no regard to its words. This is the second step of `align`.
+
+    The model is any scorer of phones, by default the bundled English one.
+    """
+    return list(scores_in_turn(audio, utterances, acoustic_model(model)))
+
+
+def scores_in_turn(
+    audio: Audio, utterances: Sequence[Utterance], model: AcousticModel
+) -> Iterator[StateScores]:
+    """One utterance at a time, since an hour's scores take 230 MB."""
+    for utterance in utterances:
+        states = model.evidence(utterance.sound(audio))
+        yield StateScores(states, model.phone_posteriors(states))

@@ -1,0 +1,89 @@
+"""Giving the short silences inside speech to the phones and words that phoneticians give them to.
+
+1. A voiced sound after a voiceless one or a pause starts with its voicing. The faint stretch before that goes
+   to the sound before, unless it is long enough to be a gap between two words.
+2. A short pause before a stop is the stop's closure.
+3. A gap before a vowel is a glottal onset, which belongs to the word though no phone stands for it.
+
+In "this apple", with 40 ms of glottal onset after the S, the word "apple" starts where S ends and its AE
+starts 40 ms later.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from voxgraph import Array
+from voxgraph_nodes.acoustic.inventory import SILENCE
+from voxgraph_nodes.acoustic.timing.boundaries import (
+    APPROXIMANTS,
+    NEAR_SECONDS,
+    SHORTEST_SECONDS,
+    STEP_SECONDS,
+    has_release,
+)
+from voxgraph_nodes.phones import is_vowel
+
+VOICED_CONSONANTS = APPROXIMANTS | {"m", "n", "ng", "ŋ", "ɲ", "dh", "ð"}
+LOW_BANDS = 7  # up to about 1 kHz, where voicing is
+VOICING_DB = 15  # below a phone's peak
+SHORTEST_GAP_SECONDS = 0.02
+SHORTEST_PAUSE_SECONDS = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class PhoneTimes:
+    """When each phone starts and ends, and when its word starts if it is the word's first phone."""
+
+    word_starts: Array
+    starts: Array
+    ends: Array
+
+
+def voicing_delays(bands: Array, edges: Array) -> Array:
+    """How long after each phone's start its low frequencies have risen for good."""
+    power = np.convolve(np.exp(bands[:, :LOW_BANDS]).sum(axis=1), [1, 2, 1])[1:-1]
+    steps, places = np.arange(round(NEAR_SECONDS / STEP_SECONDS)), np.rint(edges / STEP_SECONDS).astype(int)
+    # Phones by the steps from their starts.
+    inside = steps < np.diff(places)[:, None]
+    own = np.where(inside, power.take(places[:-1, None] + steps, mode="clip"), 0)
+    faint = own < own.max(axis=1, keepdims=True) * 10 ** (-VOICING_DB / 10)
+    before_peak = steps < own.argmax(axis=1)[:, None]
+    delays = np.where(faint & before_peak, steps + 0.5, 0).max(axis=1) * STEP_SECONDS
+    return np.asarray(np.minimum(delays, np.maximum(np.diff(edges) - SHORTEST_SECONDS, 0)))
+
+
+def assign_short_silences(bands: Array, edges: Array, phones: Sequence[str], words: Array) -> PhoneTimes:
+    """Apply the three rules to phones that last from each of `edges` until the next.
+
+    Args:
+        bands: From `fine_bands`.
+        words: The number of each phone's word.
+    """
+    delays, given, owners = voicing_delays(bands, edges).tolist(), edges.tolist(), words.tolist()
+    word_starts, starts, ends = given[:-1], given[:-1], given[1:]
+    for number, phone in enumerate(phones):
+        before = phones[number - 1] if number else SILENCE
+        after_gap = False
+        if is_voiced(phone) and not is_voiced(before):
+            starts[number] += delays[number]
+            begins_word = not number or owners[number] != owners[number - 1]
+            after_gap = begins_word and delays[number] >= SHORTEST_GAP_SECONDS
+            if number and not after_gap:
+                ends[number - 1] = starts[number]
+        gap_start = given[number]
+        between_words = before == SILENCE and owners[number] > 0
+        if between_words and given[number] - given[number - 1] < SHORTEST_PAUSE_SECONDS:
+            after_gap, gap_start = True, given[number - 1]
+        if has_release(phone):
+            starts[number] = gap_start
+        word_starts[number] = gap_start if after_gap and is_vowel(phone) else starts[number]
+    return PhoneTimes(np.array(word_starts), np.array(starts), np.array(ends))
+
+
+@cache
+def is_voiced(phone: str) -> bool:
+    """Whether a phone is voiced from its start, as stops and most fricatives are not."""
+    return is_vowel(phone) or phone.lower() in VOICED_CONSONANTS

@@ -1,6 +1,7 @@
-"""Choosing among a corpus's items."""
+"""Making a corpus from a recording, and choosing, grouping and dividing a corpus's items."""
 
 NODES = {
+    "cut": "cutting",
     "select": "filtering",
     "group": "grouping",
     "split": "splitting",

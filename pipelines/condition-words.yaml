@@ -12,6 +12,7 @@ steps:
     use: chain
     examples: $examples
     features: parts/word-frames.yaml
+    # Find 1,000 typical frames, and let each frame of a recording count towards the ten that are nearest.
     steps: [{use: audio_words, words: 1000, nearest: 10}]
     learner: parts/tuned-svm.yaml
 

@@ -18,8 +18,11 @@ steps:
       # Sort the frames into 24 broad kinds of sound, and describe how this voice makes each kind.
       - use: word_statistics
         words: 24
+        # The kinds are told apart by loudness and the spectrum's envelope, and by how fast those change.
         key: [energy.relative_db, d_energy.relative_db, "mfcc.c?", "d_mfcc.c[1-6]"]
-      # Every group of features gets one share of the say, and the largest get more.
+      # Each group of features, such as `mfcc`, counts as one share whatever its size, except for these three.
+      # The numbers in this file were chosen on the two corpora of docs/condition.md, and matter little:
+      # with equal shares, UAR there is 1 and 2 points lower.
       - {use: standardise, shares: {words: 14, together: 3, course: 2}}
     # Training speakers are held out in turn, to turn a linear model's scores into probabilities for new people.
     learner: {use: calibrate, learner: {use: ridge, cost: 1.5}}

@@ -11,6 +11,7 @@ steps:
   examples: {use: labelled, audio: $audio, label: $label, speaker: $speaker, one_file_each: $one_file_each}
   states: {use: parts/states.yaml, acoustic: $acoustic}
 
+  # The two sizes are the cold-speech study's.
   # Features are selected inside each fold, from its training speakers alone.
   comparison:
     use: compare_recipes

@@ -6,12 +6,13 @@ inputs:
 steps:
   found: {use: descriptors.yaml, audio: $audio}
 
-  # 43 statistics of each descriptor and of its rate of change.
+  # 43 statistics of each descriptor and of its rate of change. Three rates are dropped: that of relative pitch
+  # equals that of pitch, and the sizes of its steps and wobble are changes already.
   moving: {use: deltas, frames: $found.contours, order: 1}
   contours: {use: keep_columns, frames: $moving, drop: [d_pitch.relative, "d_pitch.log_*"]}
   statistics: {use: functionals, frames: $contours}
 
-  # Pairs and codebooks need fewer columns, which overlap little.
+  # Correlations and codebooks grow with the number of columns, so they get a choice that overlaps little.
   frames:
     use: keep_columns
     frames: $contours

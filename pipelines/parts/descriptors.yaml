@@ -6,6 +6,7 @@ inputs:
 steps:
   wideband: {use: resample, audio: $audio, rate: 16000}
   speech: {use: trim_silence, audio: $wideband}
+  # The floor is that of `voicing_descriptors`, and low enough for a deep voice.
   pitch: {use: pitch, audio: $speech, floor_hz: 60}
 
   spectrum: {use: spectral_descriptors, audio: $speech}                  # energy, bands, mfcc, shape

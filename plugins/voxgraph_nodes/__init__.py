@@ -35,6 +35,7 @@ PACKAGES = (
 
 
 def listed(table: str) -> dict[str, str]:
+    """One table of every package, as import strings. `"module"` there is short for `"module:name"`."""
     return {
         name: f"{package.__name__}.{module if ':' in module else f'{module}:{name}'}"
         for package in PACKAGES

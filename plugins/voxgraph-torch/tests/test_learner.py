@@ -74,8 +74,8 @@ def test_the_node_keeps_the_rules_and_leaves_the_random_state_alone():
 
 
 def test_options_out_of_range_are_refused():
-    with pytest.raises(ValueError, match="epochs is from 1"):
-        end_to_end(voices(2), epochs=0)
+    with pytest.raises(voxgraph.PipelineError, match="epochs is from 1"):
+        voxgraph.stage("end_to_end", epochs=0)
 
 
 def test_checking_the_recipe_does_not_import_torch():

@@ -1,15 +1,14 @@
 """The learner and its model, which holds plain arrays."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from voxgraph import Array, Audio, Corpus
+from voxgraph import Array, Audio, Corpus, Range
 from voxgraph_nodes.api import Classifier, check_samples, classes_of, digests_of, resample
 
 RATE = 16000
-MOST_EPOCHS = 10_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,7 +28,11 @@ class WaveformModel(Classifier):
 
 
 def end_to_end(
-    examples: Corpus[Audio], *, epochs: int = 30, seed: int = 0, device: Literal["auto", "cpu"] = "auto"
+    examples: Corpus[Audio],
+    *,
+    epochs: Annotated[int, Range(1, 10_000)] = 30,
+    seed: Annotated[int, Range(0, 2**32 - 1)] = 0,
+    device: Literal["auto", "cpu"] = "auto",
 ) -> WaveformModel:
     """Learn labels from the raw waveform, with 8 convolutional and 2 LSTM layers.
 
@@ -40,10 +43,6 @@ def end_to_end(
     """
     from voxgraph_torch.network import train
 
-    if not 1 <= epochs <= MOST_EPOCHS:
-        raise ValueError(f"epochs is from 1 to {MOST_EPOCHS:,}, not {epochs}")
-    if not 0 <= seed < 2**32:
-        raise ValueError(f"seed is from 0 to {2**32 - 1}, not {seed}")
     digests = digests_of(examples)
     sounds = examples.map(waveform).load()
     labels, classes = classes_of(sounds)

@@ -8,6 +8,7 @@ from voxgraph import Corpus
 from voxgraph_nodes.corpus.columns import cells
 
 T = TypeVar("T")
+MOST_LISTED = 20  # values in a message
 
 
 def select(
@@ -27,10 +28,16 @@ def select(
         drop: The values to leave out.
         at_least: The lowest number to keep.
         at_most: The highest number to keep.
+
+    >>> people = Corpus.of({"ann": 1, "bob": 2, "cy": 3}, age=["34", "9", ""])
+    >>> select(people, column="age", at_least=18).ids
+    ['ann']
     """
     found = cells(corpus, column)
     present = set(found) - {""}
-    wanted = (_spelt(keep, present, column) or present) - _spelt(drop, present, column)
+    wanted = (_as_spelt_in_corpus(keep, present, column) or present) - _as_spelt_in_corpus(
+        drop, present, column
+    )
     if at_least is not None or at_most is not None:
         low, high = -math.inf if at_least is None else at_least, math.inf if at_most is None else at_most
         wanted = {cell for cell in sorted(wanted) if low <= _number(cell, column) <= high}
@@ -39,7 +46,7 @@ def select(
     return corpus.take(row for row, cell in enumerate(found) if cell in wanted)
 
 
-def _spelt(values: Sequence[str], present: set[str], column: str) -> set[str]:
+def _as_spelt_in_corpus(values: Sequence[str], present: set[str], column: str) -> set[str]:
     """The values as the corpus spells them. Case matters only where it tells two of them apart."""
     spelt = set()
     for value in values:
@@ -60,4 +67,7 @@ def _number(cell: str, column: str) -> float:
 
 
 def _listed(values: set[str]) -> str:
-    return ", ".join(sorted(values)[:20]) + (", ..." if len(values) > 20 else "") or "all empty"
+    shown = sorted(values)[:MOST_LISTED]
+    if len(values) > MOST_LISTED:
+        shown.append("...")
+    return ", ".join(shown) or "all empty"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from voxgraph import Corpus, Item
@@ -20,6 +21,10 @@ def group(corpus: Corpus[Any], *, each: Callable[[Corpus[Any]], U], column: str 
     Args:
         each: A node or pipeline that takes a corpus.
         column: The items of a group share its value.
+
+    >>> totals = group(Corpus.of([1, 2, 4], speaker=["ann", "bob", "ann"]), each=sum)
+    >>> totals.ids, list(totals)
+    (['ann', 'bob'], [5, 2])
     """
     results = []
     seen: Counter[str] = Counter()
@@ -31,9 +36,10 @@ def group(corpus: Corpus[Any], *, each: Callable[[Corpus[Any]], U], column: str 
         # Ids name files, and some file systems do not tell `E` from `e`.
         id = UNFIT_FOR_A_FILE.sub(lambda sign: f"%{ord(sign[0]):02X}", value)
         seen[id.casefold()] += 1
-        id += f"~{seen[id.casefold()]}" if seen[id.casefold()] > 1 else ""
+        if (namesakes := seen[id.casefold()]) > 1:
+            id += f"~{namesakes}"
         try:
             results.append(Item(id, shared, each(members)))
         except ValueError as error:
             raise ValueError(f"{column} '{value}': {error}") from error
-    return Corpus(tuple(results), corpus.runner)
+    return replace(corpus, items=tuple(results))

@@ -33,24 +33,30 @@ def normalise_by(frames: Corpus[Frames], *, column: str = "speaker", variance: b
     Args:
         column: The items that share its value are normalised together.
         variance: Give it a variance of 1 as well (Lobanov's method). A constant feature becomes zeros.
+
+    >>> from voxgraph import Clock
+    >>> f0 = [Frames(np.array([[hz]]), Clock(100, 1, 1, 0.01), ("f0_hz",)) for hz in (100, 120, 200, 260)]
+    >>> [frames.data.item() for frames in normalise_by(Corpus.of(f0, speaker=["al", "al", "bo", "bo"]))]
+    [-1.0, 1.0, -1.0, 1.0]
     """
     groups = rows_by(frames, column)
     owners = {frames.items[row].id: name for name, rows in groups.items() for row in rows}
     totals: dict[str, _Moments] = {}
-    layout = None
+    first_columns = None
     for item in frames.map(_measure).entries():
         columns, statistics = item.value
-        if columns != (layout := layout or columns):
+        first_columns = first_columns or columns
+        if columns != first_columns:
             raise ValueError(f"'{item.id}' has other features than the items before it")
         name, moments = owners[item.id], _Moments(*statistics)
         totals[name] = totals[name] + moments if name in totals else moments
     scaled: dict[int, Item] = {}
     for name, total in totals.items():
         spread = np.sqrt(total.squares / np.maximum(total.count, 1))
-        spread[spread <= 1e-7 * np.abs(total.mean)] = np.inf
+        spread[spread <= 1e-7 * np.abs(total.mean)] = np.inf  # a constant, whose spread is rounding error
         scale = partial(_scaled, mean=total.mean, spread=spread if variance else np.ones_like(spread))
         scaled.update(zip(groups[name], frames.take(groups[name]).map(scale).items))
-    return Corpus(tuple(scaled[row] for row in sorted(scaled)), frames.runner)
+    return replace(frames, items=tuple(scaled[row] for row in sorted(scaled)))
 
 
 def _measure(frames: Frames) -> tuple[tuple[str, ...], Array]:

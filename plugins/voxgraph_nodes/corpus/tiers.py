@@ -8,6 +8,10 @@ def tier(source: Tiers | Recording, *, name: str = "phones") -> Segments:
 
     Args:
         name: The tier's name, in any case.
+
+    >>> words = Segments.of([(0, 0.4, ""), (0.4, 1, "cat")], 1, "Words")
+    >>> list(tier(Tiers((words,)), name="words"))
+    [(0.4, 1.0, 'cat')]
     """
     tiers = source.tiers if isinstance(source, Recording) else source
     if tiers is None:

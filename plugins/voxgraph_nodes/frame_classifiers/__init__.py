@@ -1,4 +1,4 @@
-"""Labelling frames with phones."""
+"""Learning a label, such as a phone, for each frame of a recording."""
 
 NODES = {
     "find_takes": "takes",

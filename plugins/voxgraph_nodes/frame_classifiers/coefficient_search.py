@@ -1,24 +1,26 @@
 """Which coefficients serve the nearest-neighbour classifier best."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from voxgraph import Audio, Examples, Frames, Table
-from voxgraph_nodes.frame_classifiers.knn import check_neighbours, votes
-from voxgraph_nodes.frame_classifiers.neighbours import lift, rankers, smallest
+from voxgraph import Audio, Examples, Frames, Range, Table, internal
+from voxgraph_nodes.frame_classifiers.knn import MOST_NEIGHBOURS, votes
+from voxgraph_nodes.frame_classifiers.neighbours import ranking_columns, smallest, with_ones
 
-MOST_FRAMES, MOST_WORK = 5000, 2e11
+MOST_FRAMES = 5000  # the distances between all of them are held at once
+MOST_DISTANCES = 2e11  # over all the subsets that are tried
 
 
+@internal
 def search_coefficients(
     examples: Examples,
     *,
     features: Callable[[Audio], Frames] | None = None,
-    k: int = 3,
+    k: Annotated[int, Range(1, MOST_NEIGHBOURS)] = 3,
     leaving_out: Literal["take", "frame"] = "take",
-    beam: int = 20,
+    beam: Annotated[int, Range(1)] = 20,
 ) -> Table:
     """Find the subset of coefficients of each size with which `knn` errs least.
 
@@ -31,12 +33,9 @@ def search_coefficients(
         beam: How many subsets of each size are grown by one more coefficient. With 1716, every subset of
             13 coefficients is tried.
     """
-    check_neighbours(k)
-    if beam < 1:
-        raise ValueError(f"beam is 1 or more, not {beam}")
     frames = examples.measure(features)
     count, width = frames.data.shape
-    if count > MOST_FRAMES or min(beam * width**2, 2**width) * count**2 > MOST_WORK:
+    if count > MOST_FRAMES or min(beam * width**2, 2**width) * count**2 > MOST_DISTANCES:
         raise ValueError(
             f"{count:,} frames of {width} coefficients are too many to search with a beam of {beam}. "
             f"Keep fewer frames ({MOST_FRAMES:,} at most) with energy_select, or narrow the beam"
@@ -48,7 +47,7 @@ def search_coefficients(
     data, classes = np.asarray(frames.data - frames.data.mean(axis=0), np.float32), frames.classes
 
     def error(subset: tuple[int, ...]) -> float:
-        products = lift(data[:, subset]) @ rankers(data[:, subset])
+        products = with_ones(data[:, subset]) @ ranking_columns(data[:, subset])
         products += hidden
         guesses = votes(classes[smallest(products, k)], len(frames.names)).argmax(axis=1)
         return float(np.mean(guesses != classes))
@@ -58,5 +57,6 @@ def search_coefficients(
     for size in range(1, width + 1):
         grown = {tuple(sorted((*old, new))) for _, old in best for new in range(width) if new not in old}
         best = sorted((error(subset), subset) for subset in grown)[:beam]
-        rows.append((size, " ".join(str(column + 1) for column in best[0][1]), best[0][0]))
+        least_error, columns = best[0]
+        rows.append((size, " ".join(str(column + 1) for column in columns), least_error))
     return Table.of(("size", "coefficients", "error"), rows)

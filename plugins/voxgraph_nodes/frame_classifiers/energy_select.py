@@ -1,17 +1,18 @@
 """Keeping the strongest frames of each phone, so that every class has the same size."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from voxgraph import Array, Audio, Examples, Frames, ms
+from voxgraph import Array, Audio, Examples, Frames, Range, internal, ms
 from voxgraph_nodes.signal.energy import energy
 from voxgraph_nodes.signal.framing import framing
 
 
+@internal
 def energy_select(
-    examples: Examples, *, count: int = 15, per: Literal["phone", "take"] = "phone"
+    examples: Examples, *, count: Annotated[int, Range(1)] = 15, per: Literal["phone", "take"] = "phone"
 ) -> Examples:
     """Keep the 10 ms frames of greatest energy, in time order.
 
@@ -19,11 +20,10 @@ def energy_select(
         count: How many to keep. A phone or take with fewer is kept whole.
         per: Whether `count` is for each phone, whose strongest take may then give them all, or for each take.
     """
-    if count < 1:
-        raise ValueError(f"count is 1 or more, not {count}")
     frames = examples.measure(levels)
     groups = frames.labels if per == "phone" else frames.takes
     strongest = frames.take(best_of_each(groups, frames.data[:, 0], count))
+    # The levels are dropped, so that a learner measures these frames with its own front end.
     return replace(strongest, data=strongest.data[:, :0], features=None)
 
 
@@ -33,7 +33,7 @@ def levels(audio: Audio) -> Frames:
 
 
 def best_of_each(groups: Array, merits: Array, count: int) -> Array:
-    """The rows of the `count` highest merits in each group, rising. Of equals, the earlier is kept."""
+    """The rows of the `count` highest merits in each group, in order. Of two equals, the earlier is kept."""
     order = np.lexsort((-merits, groups))
     ranks = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
     return np.sort(order[ranks < count])

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Examples, Frames, FrameScorer
+from voxgraph import Array, Audio, Examples, Frames, FrameScorer, Range
 
-BLOCK_ROWS = 512
+BLOCK_ROWS = 512  # scored at a time
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,16 +24,19 @@ class GaussianModel(FrameScorer):
     whiteners: Array
 
     def score_rows(self, data: Array) -> Array:
-        peaks = np.log(np.diagonal(self.whiteners, axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
+        log_peaks = np.log(np.diagonal(self.whiteners, axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
         scores = np.empty((len(data), len(self.labels)), np.float32)
         for start in range(0, len(data), BLOCK_ROWS):
             white = (data[start : start + BLOCK_ROWS] - self.means[:, None]) @ self.whiteners
-            scores[start : start + BLOCK_ROWS] = peaks - np.vecdot(white, white).T / 2
+            scores[start : start + BLOCK_ROWS] = log_peaks - np.vecdot(white, white).T / 2
         return scores
 
 
 def gaussian(
-    examples: Examples, *, features: Callable[[Audio], Frames] | None = None, pooling: float = 0.8
+    examples: Examples,
+    *,
+    features: Callable[[Audio], Frames] | None = None,
+    pooling: Annotated[float, Range(0, 1)] = 0.8,
 ) -> GaussianModel:
     """Classify a frame by Bayes' rule, with a Gaussian for each class.
 
@@ -41,8 +45,6 @@ def gaussian(
         pooling: How much of each class's covariance is that of all classes together, from 0 (quadratic
             discriminants, which need many examples) to 1 (linear ones).
     """
-    if not 0 <= pooling <= 1:
-        raise ValueError(f"pooling is from 0 to 1, not {pooling}")
     frames = examples.measure(features)
     data, classes = frames.data.astype(np.float64), frames.classes
     groups = [data[classes == number] for number in range(len(frames.names))]

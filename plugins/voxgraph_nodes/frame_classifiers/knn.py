@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Examples, Frames, FrameScorer
+from voxgraph import Array, Audio, Examples, Frames, FrameScorer, Range
 from voxgraph_nodes.frame_classifiers.neighbours import Index
 
 MOST_NEIGHBOURS = 200
@@ -47,8 +48,8 @@ def knn(
     examples: Examples,
     *,
     features: Callable[[Audio], Frames] | None = None,
-    k: int = 3,
-    coefficients: Sequence[int] = (),
+    k: Annotated[int, Range(1, MOST_NEIGHBOURS)] = 3,
+    coefficients: Annotated[Sequence[int], Range(1)] = (),
 ) -> KnnModel:
     """Classify a frame by a vote of its nearest examples. A tie goes to the tied class with the nearest.
 
@@ -57,10 +58,9 @@ def knn(
         k: How many examples vote.
         coefficients: The features to compare, counting from 1. With none, all.
     """
-    check_neighbours(k)
     frames = examples.measure(features)
     width = frames.data.shape[1]
-    if not all(1 <= number <= width for number in coefficients):
+    if max(coefficients, default=1) > width:
         raise ValueError(f"coefficients are numbered from 1 to {width}, so {list(coefficients)} will not do")
     columns = np.array(sorted(set(coefficients)) or range(1, width + 1)) - 1
     return KnnModel(
@@ -72,17 +72,16 @@ def knn(
     )
 
 
-def check_neighbours(k: int) -> None:
-    if not 1 <= k <= MOST_NEIGHBOURS:
-        raise ValueError(f"k is from 1 to {MOST_NEIGHBOURS}, not {k}")
-
-
 def votes(voters: Array, classes: int) -> Array:
-    """Scores, rows by classes, from the classes of each row's neighbours, the nearest first."""
+    """Scores, rows by classes, from the classes of each row's neighbours, the nearest first.
+
+    >>> votes(np.array([[1, 0, 0]]), classes=3).tolist()
+    [[2.5, 1.75, 0.0]]
+    """
     count, k = voters.shape
     scores = np.zeros(count * classes, np.float32)
-    cells = voters.T + np.arange(0, len(scores), classes)
-    for rank in reversed(range(k)):
+    cells = voters.T + np.arange(0, len(scores), classes)  # where each voter's class is in the flat scores
+    for rank in reversed(range(k)):  # the nearest voter of a class writes its fraction last
         scores[cells[rank]] = (k - rank) / (k + 1)
     for ballots in cells:
         scores[ballots] += 1

@@ -1,10 +1,10 @@
 """From a recording to scores for each frame, and from those to labelled segments."""
 
+from typing import Annotated
+
 import numpy as np
 
-from voxgraph import Array, Audio, Scorer, Scores, Segments
-
-WIDEST_WINDOW, MOST_PASSES = 1000, 100
+from voxgraph import Array, Audio, Range, Scorer, Scores, Segments
 
 
 def classify(audio: Audio, model: Scorer) -> Scores:
@@ -12,7 +12,13 @@ def classify(audio: Audio, model: Scorer) -> Scores:
     return model.score(audio)
 
 
-def smooth(scores: Scores, *, window: int = 10, share: float = 0.6, passes: int = 5) -> Segments:
+def smooth(
+    scores: Scores,
+    *,
+    window: Annotated[int, Range(1, 1000)] = 10,
+    share: Annotated[float, Range(0.5, 1)] = 0.6,
+    passes: Annotated[int, Range(0, 100)] = 5,
+) -> Segments:
     """Label each frame with its best class, let clear local majorities overrule it, and join equal labels.
 
     Args:
@@ -20,13 +26,12 @@ def smooth(scores: Scores, *, window: int = 10, share: float = 0.6, passes: int 
         share: More than this share of the window must agree, from 0.5 to 1. It is of the whole window even
             at the ends of the recording.
         passes: How many times to go over the labels. With 0, they are only joined.
+
+    >>> from voxgraph import Clock
+    >>> best = [0, 0, 1, 0, 0, 1, 1, 1]
+    >>> list(smooth(Scores(np.eye(2)[best], Clock(100, 1, 1, 0.08), ("m", "aa")), window=3, passes=1))
+    [(0.0, 0.05, 'm'), (0.05, 0.08, 'aa')]
     """
-    if not 1 <= window <= WIDEST_WINDOW:
-        raise ValueError(f"window is from 1 to {WIDEST_WINDOW} frames, not {window}")
-    if not 0.5 <= share <= 1:
-        raise ValueError(f"share is from 0.5 to 1, not {share}")
-    if not 0 <= passes <= MOST_PASSES:
-        raise ValueError(f"passes is from 0 to {MOST_PASSES}, not {passes}")
     if not len(scores):
         return Segments.of([], scores.clock.duration)
     classes = scores.data.argmax(axis=1)
@@ -43,7 +48,10 @@ def smooth(scores: Scores, *, window: int = 10, share: float = 0.6, passes: int 
 
 
 def overrule(classes: Array, window: int, share: float) -> Array:
-    """One pass. Only the candidate of a Boyer-Moore vote can hold a majority, so only it is counted."""
+    """Give each frame the class that holds more than `share` of the window around it, if one does.
+
+    Only the candidate of a Boyer-Moore vote can hold a majority, so only that class is counted.
+    """
     padded = np.pad(classes.astype(np.int32), ((window - 1) // 2, window // 2), constant_values=-1)
     shifts = [padded[shift : shift + len(classes)] for shift in range(window)]
     candidate, lead = shifts[0], np.zeros(len(classes), np.int32)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Confusion, Examples, FrameScorer, Metrics, Scorer, flag
+from voxgraph import Array, Confusion, Examples, FrameScorer, Metrics, Range, Scorer, flag
 from voxgraph_nodes.frame_classifiers.energy_select import levels
 from voxgraph_nodes.phones import KINDS, kinds_of
 from voxgraph_nodes.recording_classifiers.metrics import confusion_counts, confusion_table
@@ -32,20 +33,18 @@ def leave_out(
     examples: Examples,
     *,
     learner: Callable[[Examples], Scorer],
-    folds: int = 1000,
+    folds: Annotated[int, Range(2)] = 1000,
     vowels: Sequence[str] = (),
 ) -> LeaveOutResult:
     """Measure a learner's error leaving out one take at a time, and leaving out one frame at a time.
 
-    The second flatters, since the frame's neighbours in its take stay among the examples.
+    The second error is too low, since the frame's neighbours in its take stay among the examples.
 
     Args:
         learner: Such as `{use: knn, features: {use: parts/cepstra.yaml}}`.
         folds: The most times to fit it for each error. With more takes or frames, several go out together.
         vowels: Labels that are vowels, besides those of ARPAbet, TIMIT and IPA.
     """
-    if folds < 2:
-        raise ValueError(f"folds is 2 or more, not {folds}")
     model = learner(examples)
     frames = examples.measure(model.features if isinstance(model, FrameScorer) else levels)
     names, truth, kinds = frames.names, frames.classes, kinds_of(frames.names, vowels)
@@ -77,7 +76,8 @@ def held_out_guesses(frames: Examples, learner: Callable[[Examples], Scorer], fo
 
 def guess(model: Scorer, frames: Examples, names: Sequence[str]) -> Array:
     """The best of `names` for each frame. A ready-made model may spell them in another case."""
-    places = {name.upper(): place for place, name in enumerate(names)} | {n: at for at, n in enumerate(names)}
+    places = {name.upper(): place for place, name in enumerate(names)}
+    places |= {name: place for place, name in enumerate(names)}
     known = np.array([places.get(label, places.get(label.upper(), -1)) for label in model.labels])
     if (known < 0).all():
         raise ValueError(f"the model knows none of the phones {' '.join(names)}")

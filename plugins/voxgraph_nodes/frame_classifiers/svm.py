@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Examples, Frames, FrameScorer
+from voxgraph import Array, Audio, Examples, Frames, FrameScorer, Range
 from voxgraph_nodes.recording_classifiers.linear import fit_linear
 
 
@@ -25,16 +26,17 @@ class FrameSvmModel(FrameScorer):
 
 
 def frame_svm(
-    examples: Examples, *, features: Callable[[Audio], Frames] | None = None, cost: float = 1.0
+    examples: Examples,
+    *,
+    features: Callable[[Audio], Frames] | None = None,
+    cost: Annotated[float, Range(1e-6, 1e6)] = 1.0,
 ) -> FrameSvmModel:
     """Classify a frame by a linear SVM on standardised features, each class against the rest.
 
     Args:
         features: The front end, such as `{use: parts/cepstra.yaml}`. Inside `tandem` it may be left out.
-        cost: Of an example inside the margin. Lower gives a simpler model.
+        cost: The penalty for an example inside the margin. A lower one gives a simpler model.
     """
-    if not 1e-6 <= cost <= 1e6:
-        raise ValueError(f"cost is from 1e-6 to 1e6, not {cost}")
     frames = examples.measure(features)
     mean, spread = frames.data.mean(axis=0), frames.data.std(axis=0)
     spread[spread == 0] = 1

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Audio, Corpus, Duration, Examples, Recording, Segments, flag, ms
+from voxgraph import Audio, Corpus, Duration, Examples, Range, Recording, Segments, flag, ms
 from voxgraph_nodes.frame_classifiers.energy_select import best_of_each, levels
 from voxgraph_nodes.phones import is_pause, unstressed
 from voxgraph_nodes.signal.spans import merged, runs
 
-LONGEST_NAME = 8  # a longer one is that of a sentence whose labels are missing
+LONGEST_NAME = 8  # characters: a longer file name is no phone, but a sentence whose labels are missing
+FEWEST_FRAMES = 3  # of 10 ms: a shorter sound is a click
 STEADY_DB = 12  # a recording whose level varies less has no pauses
 HOW_TO_LABEL = (
     "Put a TextGrid with a tier 'phones' beside each recording, "
@@ -22,9 +24,9 @@ HOW_TO_LABEL = (
 def find_takes(
     phones: Corpus[Recording],
     *,
-    longest: int | None = 5,
+    longest: Annotated[int | None, Range(1)] = 5,
     shortest_pause: Duration = ms(150),
-    range_db: float = 30,
+    range_db: Annotated[float, Range(above=0)] = 30,
 ) -> Examples:
     """Find the takes of each phone, from the label files beside the recordings.
 
@@ -35,10 +37,6 @@ def find_takes(
         shortest_pause: The silence that parts two takes in a recording named for its phone.
         range_db: How far below that recording's loudest moment silence lies.
     """
-    if longest is not None and longest < 1:
-        raise ValueError(f"longest is 1 or more, not {longest}")
-    if not range_db > 0:
-        raise ValueError(f"range_db is above 0, not {range_db}")
     found = {item.id: item.value for item in phones.map(labelled_takes).entries()}
     if unlabelled := [id for id, takes in found.items() if takes is None]:
         if len(unlabelled) == len(found):
@@ -55,7 +53,9 @@ def labelled_takes(recording: Recording) -> Segments | None:
     """The labelled phones, without pauses and stress digits."""
     if recording.phones is None:
         return None
-    spoken = [span for span in recording.phones if span[0] < span[1] and not is_pause(span[2])]
+    spoken = [
+        (start, end, label) for start, end, label in recording.phones if start < end and not is_pause(label)
+    ]
     inside = [
         (max(start, 0), min(end, recording.duration), unstressed(label))
         for start, end, label in spoken
@@ -91,8 +91,8 @@ def split_at_pauses(audio: Audio, *, shortest_pause: Duration, range_db: float) 
     floor = noise + (peak - noise) / 3 if peak - noise > STEADY_DB else -np.inf
     starts, stops = runs(level > max(peak - range_db, floor))
     starts, stops = merged(starts, stops, round(shortest_pause.seconds / step, 6))
-    whole = stops - starts >= min(3, (stops - starts).max())  # anything shorter is a click
-    return Segments(starts[whole] * step, stops[whole] * step, ("",) * int(whole.sum()), audio.duration)
+    kept = stops - starts >= min(FEWEST_FRAMES, (stops - starts).max())
+    return Segments(starts[kept] * step, stops[kept] * step, ("",) * int(kept.sum()), audio.duration)
 
 
 def longest_takes(found: dict[str, Segments], count: int | None) -> dict[str, Segments]:
@@ -104,5 +104,6 @@ def longest_takes(found: dict[str, Segments], count: int | None) -> dict[str, Se
     lengths = np.array([round(end - start, 6) for _, (start, end, _) in spans])
     kept: dict[str, list[tuple[float, float, str]]] = {}
     for row in best_of_each(labels, lengths, count or len(spans)):
-        kept.setdefault(spans[row][0], []).append(spans[row][1])
+        id, span = spans[row]
+        kept.setdefault(id, []).append(span)
     return {id: Segments.of(takes, found[id].duration) for id, takes in kept.items()}

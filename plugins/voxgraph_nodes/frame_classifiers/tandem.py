@@ -12,9 +12,10 @@ from voxgraph_nodes.phones import KINDS, kinds_of
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TandemModel(FrameScorer):
-    """Phones of the kind that `gate` chooses score above 1, in their own classifier's order, the rest below.
+    """Phones of the chosen kind score above 1 and the rest below, each in their own classifier's order.
 
     Args:
+        gate: Chooses between consonant and vowel.
         experts: A classifier of the consonants, and one of the vowels.
     """
 
@@ -26,8 +27,9 @@ class TandemModel(FrameScorer):
         scores = np.empty((len(data), len(self.labels)), np.float32)
         for kind, expert in enumerate(self.experts):
             own = expert.score_rows(data)
-            squashed = 0.9 / (1 + own.max(axis=1, keepdims=True) - own)
-            scores[:, np.searchsorted(self.labels, expert.labels)] = squashed + (chosen == kind)
+            below_one = 0.9 / (1 + own.max(axis=1, keepdims=True) - own)
+            columns = np.searchsorted(self.labels, expert.labels)
+            scores[:, columns] = np.where(chosen == kind, 1 + below_one, below_one)
         return scores
 
 

@@ -52,7 +52,7 @@ def chain(
     if features:
         check_front_end(features)
         digests = digests_of(examples)
-        examples = _held(examples.map(features))
+        examples = _loaded_if_measures(examples.map(features))
     learnt = []
     for step in steps:
         learnt.append(step(examples))
@@ -67,7 +67,8 @@ def chain(
     )
 
 
-def _held(corpus: Corpus[Any]) -> Corpus[Any]:
+def _loaded_if_measures(corpus: Corpus[Any]) -> Corpus[Any]:
     """Measures are computed once and kept. Frames would fill the memory, so they stay lazy."""
+    # One item at a time is computed, until one does not fail.
     first = next((value for row in range(len(corpus)) for value in list(corpus.take([row]))), None)
     return FeatureMatrix.of(corpus).corpus() if isinstance(first, Measures) else corpus

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from voxgraph import Audio, Corpus, Measures, Table
+from voxgraph import Audio, Corpus, Measures, Table, internal
 from voxgraph_nodes.recording_classifiers.cross_validation import CrossValidation
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import group_of
 from voxgraph_nodes.recording_classifiers.feature_selection import Selection
+from voxgraph_nodes.recording_classifiers.folds import Folds, Seed
 from voxgraph_nodes.recording_classifiers.models import Learner, check_front_end
-from voxgraph_nodes.recording_classifiers.rounds import refuse_heard
+from voxgraph_nodes.recording_classifiers.rounds import refuse_trained_on
 
 FIGURES = ("uar", "low", "high")
 
@@ -20,13 +21,13 @@ def compare_recipes(
     examples: Corpus[Audio],
     *,
     recipes: Mapping[str, Learner],
-    folds: int = 5,
+    folds: Folds = 5,
     split: str | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
 ) -> Table:
     """The UAR of each recipe on the same unseen speakers, with its 95% interval from `low` to `high`.
 
-    The best of many recipes flatters: confirm it on speakers who had no part in the choice.
+    The best of many recipes owes some of its lead to luck. Confirm it on other speakers.
 
     Args:
         recipes: By name.
@@ -36,19 +37,20 @@ def compare_recipes(
     """
     if not recipes:
         raise ValueError("there is nothing to compare. Name some: recipes: {study: condition-psp}")
-    trial = CrossValidation.plan(examples, split, folds, seed)
-    rows = [(name, *trial.headline(trial.run(recipe)[0])) for name, recipe in recipes.items()]
+    validation = CrossValidation.plan(examples, split, folds, seed)
+    rows = [(name, *_figures(validation, recipe)) for name, recipe in recipes.items()]
     return Table.of(("recipe", *FIGURES), rows)
 
 
+@internal
 def compare_groups(
     examples: Corpus[Audio],
     *,
     features: Callable[[Audio], Measures],
     learner: Learner,
-    folds: int = 5,
+    folds: Folds = 5,
     split: str | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
 ) -> Table:
     """The UAR of each group of features on its own, best first, with its 95% interval.
 
@@ -60,15 +62,22 @@ def compare_groups(
         seed: As in `cross_validate`.
     """
     check_front_end(features)
-    trial = CrossValidation.plan(examples, split, folds, seed)
-    refuse_heard(features, {found.digest: id for found, id in zip(trial.prints, trial.corpus.ids)})
-    matrix = FeatureMatrix.of(trial.corpus.map(features))
-    if len(matrix.rows) < len(trial.corpus):
-        kept = np.flatnonzero(np.isin(trial.corpus.ids, matrix.rows.ids))
-        trial = CrossValidation.plan(trial.corpus.take(kept), split, folds, seed)
+    validation = CrossValidation.plan(examples, split, folds, seed)
+    refuse_trained_on(
+        features, {found.digest: id for found, id in zip(validation.fingerprints, validation.corpus.ids)}
+    )
+    matrix = FeatureMatrix.of(validation.corpus.map(features))
+    if len(matrix.rows) < len(validation.corpus):
+        kept = np.flatnonzero(np.isin(validation.corpus.ids, matrix.rows.ids))
+        validation = CrossValidation.plan(validation.corpus.take(kept), split, folds, seed)
     groups, rows = np.array([group_of(name) for name in matrix.names]), []
     for group in dict.fromkeys(groups.tolist()):
         alone = Selection(names=matrix.names, chosen=np.flatnonzero(groups == group)).apply(matrix.corpus())
-        rows.append((group, *trial.headline(replace(trial, corpus=alone).run(learner)[0])))
+        rows.append((group, *_figures(replace(validation, corpus=alone), learner)))
     table = Table.of(("group", *FIGURES), rows)
     return table.take(np.argsort(-table["uar"], kind="stable"))
+
+
+def _figures(validation: CrossValidation, learner: Learner) -> tuple[float, float, float]:
+    scores, _ = validation.run(learner)
+    return validation.uar_with_interval(scores)

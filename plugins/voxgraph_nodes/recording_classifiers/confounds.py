@@ -12,6 +12,7 @@ from voxgraph_nodes.recording_classifiers.moments import present_moments
 from voxgraph_nodes.recording_classifiers.rounds import Round
 
 MOST_VALUES = 100  # of a column of text; rarer ones count as unknown
+LARGEST_NUMBER = 1e15  # a larger one is a code, not a measurement
 
 
 def predict_from(cells: Sequence[str], classes: Array, rounds: Sequence[Round]) -> Array:
@@ -26,14 +27,14 @@ def predict_from(cells: Sequence[str], classes: Array, rounds: Sequence[Round]) 
     return predicted
 
 
-def is_clue(cells: Sequence[str]) -> bool:
-    """Numbers are, and text whose values mostly recur. Names and free notes could predict nothing."""
-    counts = Counter(cell for cell in cells if cell)
-    return _numeric(cells) or 2 * len(counts) <= counts.total() > 0
+def could_predict(cells: Sequence[str]) -> bool:
+    """Whether a column holds numbers, or text whose values mostly recur, unlike names and free notes."""
+    filled = [cell for cell in cells if cell]
+    return _numeric(cells) or 0 < len(set(filled)) <= len(filled) / 2
 
 
 def _numeric(cells: Sequence[str]) -> bool:
-    """A few cells such as 'unknown' are missing numbers."""
+    """Whether most filled cells are numbers. The others, such as 'unknown', then count as missing."""
     return 2 * sum(isfinite(_number(cell)) for cell in cells) > sum(map(bool, cells))
 
 
@@ -52,6 +53,6 @@ def _design(cells: Sequence[str], trained: Array) -> Array:
 
 def _number(cell: str) -> float:
     try:
-        return float(cell) if abs(float(cell)) < 1e15 else np.nan
+        return float(cell) if abs(float(cell)) < LARGEST_NUMBER else np.nan
     except ValueError:
         return np.nan

@@ -7,15 +7,17 @@ import numpy as np
 
 from voxgraph import Array, Audio, Confusion, Corpus, Metrics, Table
 from voxgraph_nodes.corpus.columns import column_names
-from voxgraph_nodes.recording_classifiers.confounds import is_clue, predict_from
+from voxgraph_nodes.recording_classifiers.confounds import could_predict, predict_from
 from voxgraph_nodes.recording_classifiers.cross_validation import CrossValidation
+from voxgraph_nodes.recording_classifiers.folds import Folds, Seed
 from voxgraph_nodes.recording_classifiers.labels import classes_of, speakers_of
 from voxgraph_nodes.recording_classifiers.metrics import confusion_table, recalls, uar
 from voxgraph_nodes.recording_classifiers.models import Learner
-from voxgraph_nodes.recording_classifiers.prediction import decisions, weightiest
+from voxgraph_nodes.recording_classifiers.prediction import decisions, strongest_features
 
-NOT_CLUES = ("label", "speaker", "start", "end", "transcript")
+NOT_CONFOUNDS = ("label", "speaker", "start", "end", "transcript")
 FEW_SPEAKERS = 10
+LISTED_FEATURES = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ class Evaluation:
 
 
 def cross_validate(
-    examples: Corpus[Audio], *, recipe: Learner, folds: int = 5, split: str | None = None, seed: int = 0
+    examples: Corpus[Audio], *, recipe: Learner, folds: Folds = 5, split: str | None = None, seed: Seed = 0
 ) -> Evaluation:
     """Train a recipe afresh for each fold of speakers, and test it on that fold.
 
@@ -44,10 +46,12 @@ def cross_validate(
             is used without asking.
         seed: Another number gives other folds.
     """
-    trial = CrossValidation.plan(examples, split, folds, seed)
-    scores, models = trial.run(recipe)
-    corpus, labels, figures = trial.corpus, models[0].labels, _figures(trial, scores)
-    names = np.select([each.tested for each in trial.rounds], [each.name for each in trial.rounds], "")
+    validation = CrossValidation.plan(examples, split, folds, seed)
+    scores, models = validation.run(recipe)
+    corpus, labels, figures = validation.corpus, models[0].labels, _figures(validation, scores)
+    names = np.select(
+        [each.tested for each in validation.rounds], [each.name for each in validation.rounds], ""
+    )
     predictions = {
         "id": np.array(corpus.ids),
         "speaker": np.array(corpus.column("speaker")),
@@ -58,16 +62,16 @@ def cross_validate(
     return Evaluation(
         Metrics(figures),
         Table(predictions).take(np.flatnonzero(np.isfinite(scores).all(axis=1))),
-        confusion_table(trial.confusion(scores.argmax(axis=1), trial.counted(scores)), labels),
+        confusion_table(validation.confusion(scores.argmax(axis=1), validation.counted(scores)), labels),
         _summary(figures),
-        weightiest(models, 15),
+        strongest_features(models, LISTED_FEATURES),
     )
 
 
-def _figures(trial: CrossValidation, scores: Array) -> dict[str, Any]:
-    corpus, rows, predicted = trial.corpus, trial.counted(scores), scores.argmax(axis=1)
+def _figures(validation: CrossValidation, scores: Array) -> dict[str, Any]:
+    corpus, rows, predicted = validation.corpus, validation.counted(scores), scores.argmax(axis=1)
     (labels, classes), speakers = classes_of(corpus), speakers_of(corpus)
-    counts, (result, *interval) = trial.confusion(predicted, rows), trial.headline(scores)
+    counts, (result, *interval) = validation.confusion(predicted, rows), validation.uar_with_interval(scores)
     figures = {
         "uar": result,
         "uar_interval": interval,
@@ -75,10 +79,10 @@ def _figures(trial: CrossValidation, scores: Array) -> dict[str, Any]:
         "accuracy": float(counts.trace() / counts.sum()),
         "recall": dict(zip(labels, recalls(counts).tolist())),
         "alone": {
-            name: uar(trial.confusion(predict_from(cells, classes, trial.rounds), rows))
-            for name, cells in _clues(trial).items()
+            name: uar(validation.confusion(predict_from(cells, classes, validation.rounds), rows))
+            for name, cells in _confounds(validation).items()
         },
-        "tested": "the given split" if trial.split else f"{len(trial.rounds)} folds by speaker",
+        "tested": "the given split" if validation.split else f"{len(validation.rounds)} folds by speaker",
         "recordings": int(rows.sum()),
         "speakers": len(set(speakers[rows].tolist())),
         "speakers_by_class": {
@@ -86,20 +90,25 @@ def _figures(trial: CrossValidation, scores: Array) -> dict[str, Any]:
             for number, label in enumerate(labels)
         },
     }
-    if (development := trial.counted(scores, final=False)).any():
-        figures["development_uar"] = uar(trial.confusion(predicted, development))
+    if (development := validation.counted(scores, final=False)).any():
+        figures["development_uar"] = uar(validation.confusion(predicted, development))
     return figures
 
 
-def _clues(trial: CrossValidation) -> dict[str, list[str]]:
+def _confounds(validation: CrossValidation) -> dict[str, list[str]]:
     """All that is known of each recording besides how it sounds."""
-    names = column_names(trial.corpus.items)
-    clues = {name: trial.corpus.column(name) for name in names if name not in (*NOT_CLUES, trial.split)}
-    clues = {name: cells for name, cells in clues.items() if is_clue(cells)}
-    clues["audio duration" if "duration" in clues else "duration"] = [str(p.duration) for p in trial.prints]
-    if len({found.rate for found in trial.prints}) > 1:
-        clues["the sample rate"] = [f"{found.rate} Hz" for found in trial.prints]
-    return clues
+    names = column_names(validation.corpus.items)
+    columns = {
+        name: validation.corpus.column(name)
+        for name in names
+        if name not in (*NOT_CONFOUNDS, validation.split)
+    }
+    columns = {name: cells for name, cells in columns.items() if could_predict(cells)}
+    duration = "audio duration" if "duration" in columns else "duration"
+    columns[duration] = [str(found.duration) for found in validation.fingerprints]
+    if len({found.rate for found in validation.fingerprints}) > 1:
+        columns["the sample rate"] = [f"{found.rate} Hz" for found in validation.fingerprints]
+    return columns
 
 
 def _summary(figures: dict[str, Any]) -> Table:
@@ -114,7 +123,8 @@ def _summary(figures: dict[str, Any]) -> Table:
     if "development_uar" in figures:
         rows.append(("the voice, development set", figures["development_uar"], "learnt from train alone"))
     for name, alone in sorted(figures["alone"].items(), key=lambda pair: -pair[1]):
-        telling = low > chance and alone - chance > (figures["uar"] - chance) / 2
-        rows.append((f"{name} alone", alone, f"the model may be hearing {name}" if telling else ""))
+        # The column alone gets over half as far from chance as the voice does.
+        suspect = low > chance and alone - chance > (figures["uar"] - chance) / 2
+        rows.append((f"{name} alone", alone, f"the model may be hearing {name}" if suspect else ""))
     rows.append(("chance", chance, ""))
     return Table.of(("from", "uar", "note"), [(name, f"{share:.1%}", note) for name, share, note in rows])

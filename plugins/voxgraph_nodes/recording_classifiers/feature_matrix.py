@@ -11,7 +11,17 @@ from voxgraph_nodes.recording_classifiers.feature_names import check_same_featur
 
 @dataclass(frozen=True, eq=False)
 class FeatureMatrix:
-    """A row of `data` for each item of `rows`, which holds their ids and columns. `data` is a fresh copy."""
+    """The measures of a corpus, with a row for each recording.
+
+    Args:
+        rows: The ids and manifest columns of the rows, without any item that failed and was skipped.
+        names: The features, one for each column of `data`.
+        data: In float32, with NaN for a missing measure.
+
+    >>> matrix = FeatureMatrix.of(Corpus.of({"ann": Measures(("f0_hz", "jitter"), np.array([210, 0.5]))}))
+    >>> matrix.rows.ids, matrix.names, matrix.data.tolist()
+    (['ann'], ('f0_hz', 'jitter'), [[210.0, 0.5]])
+    """
 
     rows: Corpus[Any]
     names: tuple[str, ...]
@@ -19,7 +29,7 @@ class FeatureMatrix:
 
     @classmethod
     def of(cls, corpus: Corpus[Measures]) -> "FeatureMatrix":
-        """In one pass, keeping one copy of the names: they take more memory than a row's numbers."""
+        """Gather a corpus in one pass. The names are kept once, since they take more memory than a row."""
         items: list[Any] = []
         for item in corpus.entries():
             if not isinstance(item.value, Measures):
@@ -35,7 +45,8 @@ class FeatureMatrix:
             items.append(replace(item, value=None))
         if not items or not names:
             raise ValueError("there are no recordings, or no measures, left to work on")
-        return cls(Corpus(tuple(items), corpus.runner), names, data[: len(items)])
+        return cls(replace(corpus, items=tuple(items)), names, data[: len(items)])
 
     def corpus(self) -> Corpus[Measures]:
+        """The rows as a corpus again."""
         return self.rows.holding(Measures(self.names, row) for row in self.data)

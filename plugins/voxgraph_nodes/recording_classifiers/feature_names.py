@@ -17,7 +17,7 @@ def contour_of(name: str) -> str:
 
 
 @lru_cache(64)
-def matching(names: tuple[str, ...], keep: tuple[str, ...], drop: tuple[str, ...] = ()) -> Array:
+def matching_places(names: tuple[str, ...], keep: tuple[str, ...], drop: tuple[str, ...] = ()) -> Array:
     """The places of the names that fit a pattern in `keep` and none in `drop`."""
     chosen: set[int] = set()
     for pattern in keep:
@@ -32,11 +32,15 @@ def matching(names: tuple[str, ...], keep: tuple[str, ...], drop: tuple[str, ...
 
 
 def check_same_features(expected: tuple[str, ...], found: tuple[str, ...]) -> None:
-    """Refuse other features than those learnt from, naming the first difference."""
-    if found != expected:
-        place = next((n for n, pair in enumerate(zip(expected, found)) if pair[0] != pair[1]), None)
-        raise ValueError(
-            f"expected {len(expected):,} features but found {len(found):,}"
-            if place is None
-            else f"feature {place + 1} should be '{expected[place]}' but is '{found[place]}'"
-        )
+    """Refuse other features than those learnt from, naming the first difference.
+
+    >>> check_same_features(("f0_hz", "jitter"), ("f0_hz", "shimmer"))
+    Traceback (most recent call last):
+    ValueError: feature 2 should be 'jitter' but is 'shimmer'
+    """
+    if found == expected:
+        return
+    for number, (own, other) in enumerate(zip(expected, found), 1):
+        if own != other:
+            raise ValueError(f"feature {number} should be '{own}' but is '{other}'")
+    raise ValueError(f"expected {len(expected):,} features but found {len(found):,}")

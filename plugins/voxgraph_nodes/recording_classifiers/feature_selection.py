@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from voxgraph import Array, Corpus, Measures
+from voxgraph import Array, Corpus, Measures, Range
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import (
     check_same_features,
     contour_of,
     group_of,
-    matching,
+    matching_places,
 )
 from voxgraph_nodes.recording_classifiers.labels import classes_of
 from voxgraph_nodes.recording_classifiers.models import Transform
@@ -39,7 +39,10 @@ class Selection(Transform):
 
 
 def select_features(
-    examples: Corpus[Measures], *, count: int = 500, by: Literal["feature", "state", "group"] = "feature"
+    examples: Corpus[Measures],
+    *,
+    count: Annotated[int, Range(1)] = 500,
+    by: Literal["feature", "state", "group"] = "feature",
 ) -> Selection:
     """Learn which features separate the classes best: by variance between classes over that within.
 
@@ -48,8 +51,6 @@ def select_features(
         by: `state` ranks all the statistics of one state, or other contour, together by their mean ratio.
             `group` does so for all the features whose names begin alike, such as `mfcc`.
     """
-    if count < 1:
-        raise ValueError(f"count is 1 or more, not {count}")
     matrix = FeatureMatrix.of(examples)
     units = np.unique([UNITS[by](name) for name in matrix.names], return_inverse=True)[1]
     merit = np.bincount(units, _fisher_ratios(matrix)) / np.bincount(units)
@@ -67,11 +68,14 @@ def keep_features(
         drop: Names to leave out of those.
     """
     names = FeatureMatrix.of(examples).names
-    return Selection(names=names, chosen=matching(names, tuple(keep), tuple(drop)))
+    return Selection(names=names, chosen=matching_places(names, tuple(keep), tuple(drop)))
 
 
 def _fisher_ratios(matrix: FeatureMatrix) -> Array:
-    """Every class counts the same. A feature that some class lacks altogether scores 0."""
+    """Each feature's variance between classes over that within them, with every class counting the same.
+
+    A feature that some class lacks altogether scores 0. The small terms keep a constant from dividing by 0.
+    """
     labels, classes = classes_of(matrix.rows)
     moments = [present_moments(matrix.data[classes == number]) for number in range(len(labels))]
     means, spreads = np.array(moments, np.float64).swapaxes(0, 1)

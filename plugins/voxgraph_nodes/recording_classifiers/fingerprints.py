@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from voxgraph import Audio, Corpus, flag
+from voxgraph import Audio, Corpus, flag, internal
 
 SHORTEST_SECONDS = 0.1
 
@@ -31,6 +31,7 @@ def digests_of(examples: Corpus[Audio]) -> tuple[str, ...]:
     return tuple(found.digest for found in examples.map(fingerprint))
 
 
+@internal
 def audible(audio: Audio) -> Audio:
     """Pass a recording on, flagged if it is silent or under 0.1 s."""
     if fault := fault_of(audio):

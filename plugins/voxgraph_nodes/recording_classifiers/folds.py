@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from voxgraph import Array, Corpus
+from voxgraph import Array, Corpus, Range
 from voxgraph_nodes.recording_classifiers.labels import classes_of, speakers_of
 from voxgraph_nodes.recording_classifiers.metrics import cross_counts
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
 
+Folds: TypeAlias = Annotated[int, Range(2)]
+Seed: TypeAlias = Annotated[int, Range(0)]
+
 
 def speaker_folds(corpus: Corpus[Any], count: int, seed: int = 0) -> list[Array]:
     """For each fold, which items it tests. With fewer speakers than folds, each speaker is a fold."""
-    if count < 2:
-        raise ValueError(f"folds is 2 or more, not {count}")
-    if seed < 0:
-        raise ValueError(f"seed is 0 or more, not {seed}")
     speakers, (labels, classes) = speakers_of(corpus), classes_of(corpus)
     counts = cross_counts(speakers, classes, (speakers.max() + 1, len(labels)))
     shares, count = counts / counts.sum(axis=0), min(count, len(counts))
@@ -35,7 +34,7 @@ def unseen_scores(model: Classifier, corpus: Corpus[Any], labels: Sequence[str])
     if tuple(labels) != model.labels:
         absent = ", ".join(sorted(set(labels) ^ set(model.labels)))
         raise ValueError(f"a training part has no recording of the class {absent}. It needs more speakers")
-    blind: Corpus[Any] = Corpus(tuple(replace(item, columns={}) for item in corpus.items), corpus.runner)
+    blind = replace(corpus, items=tuple(replace(item, columns={}) for item in corpus.items))
     found = {item.id: item.value for item in model.scores(blind).entries()}
     return np.array([found.get(id, np.full(len(labels), np.nan)) for id in corpus.ids], np.float64)
 

@@ -7,19 +7,19 @@ from typing import Any, Literal
 import numpy as np
 
 from voxgraph import Array, Corpus, flag
-from voxgraph_nodes.recording_classifiers.folds import held_out_scores, speaker_folds, unseen_scores
-from voxgraph_nodes.recording_classifiers.labels import classes_of, lone_class
+from voxgraph_nodes.recording_classifiers.folds import Folds, held_out_scores, speaker_folds, unseen_scores
+from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, classes_of
 from voxgraph_nodes.recording_classifiers.linear import balanced_weights
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, summed_weights
 
 SHRINKAGE = 0.1  # of the scores' covariance, towards independence
-TIE_BREAK = 1e-6
+TIE_BREAK = 1e-6  # the extra weight of the first vote
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Vote(Classifier):
-    """Scores are shares of the members' votes. An earlier member's weighs a hair more, to break ties."""
+    """Scores are shares of the members' votes. An earlier vote weighs slightly more, to break ties."""
 
     members: tuple[Classifier, ...]
 
@@ -30,8 +30,8 @@ class Vote(Classifier):
 
     def combine(self, scores: Array) -> Array:
         """From items by members by labels to items by labels."""
-        says = 1 + TIE_BREAK * 0.5 ** np.arange(len(self.members))
-        return np.asarray(says / says.sum() @ np.eye(len(self.labels))[scores.argmax(axis=2)])
+        weights = 1 + TIE_BREAK * 0.5 ** np.arange(len(self.members))
+        return np.asarray(weights / weights.sum() @ np.eye(len(self.labels))[scores.argmax(axis=2)])
 
     def card(self) -> dict[str, str]:
         facts = self.members[0].card() if len(self.members) == 1 else {"members": str(len(self.members))}
@@ -64,7 +64,7 @@ def fuse(
     *,
     learners: Sequence[Learner],
     by: Literal["score", "vote"] = "score",
-    folds: int = 5,
+    folds: Folds = 5,
 ) -> Vote:
     """Train several learners and combine their decisions.
 
@@ -77,18 +77,20 @@ def fuse(
     if not learners:
         raise ValueError("there is nothing to fuse. Give a list: learners: [condition, condition-psp]")
     if by == "vote":
-        return Vote(**_trained(learners, examples))
+        return Vote(**_trained_fields(learners, examples))
     tested = speaker_folds(examples, folds)
-    if lone := lone_class(examples):
-        flag(f"{lone}, so the model may have learnt that person, and its scores are votes, not probabilities")
-        return Vote(**_trained(learners, examples))
+    if reason := class_with_one_speaker(examples):
+        flag(
+            f"{reason}, so the model may have learnt that person, and its scores are votes, not probabilities"
+        )
+        return Vote(**_trained_fields(learners, examples))
     scores = np.stack([held_out_scores(learner, examples, tested) for learner in learners], axis=1)
     scored = np.isfinite(scores).all(axis=(1, 2))
     mixing, biases = _discriminant(scores[scored], classes_of(examples)[1][scored])
-    return Fusion(**_trained(learners, examples), mixing=mixing, biases=biases)
+    return Fusion(**_trained_fields(learners, examples), mixing=mixing, biases=biases)
 
 
-def calibrate(examples: Corpus[Any], *, learner: Learner, folds: int = 5) -> Vote:
+def calibrate(examples: Corpus[Any], *, learner: Learner, folds: Folds = 5) -> Vote:
     """Turn a learner's scores into probabilities for new speakers, taking all classes as equally common.
 
     A classifier with many features favours the larger classes once it meets new speakers. This undoes that.
@@ -100,23 +102,27 @@ def calibrate(examples: Corpus[Any], *, learner: Learner, folds: int = 5) -> Vot
     return fuse(examples, learners=[learner], folds=folds)
 
 
-def _trained(learners: Sequence[Learner], examples: Corpus[Any]) -> dict[str, Any]:
+def _trained_fields(learners: Sequence[Learner], examples: Corpus[Any]) -> dict[str, Any]:
     members = tuple(learner(examples) for learner in learners)
     digests = tuple(dict.fromkeys(digest for member in members for digest in member.trained_on))
     return {"members": members, "labels": members[0].labels, "trained_on": digests}
 
 
 def _discriminant(scores: Array, classes: Array) -> tuple[Array, Array]:
-    """Linear discriminant analysis of held-out scores, items by members by labels, with equal priors."""
+    """A `Fusion`'s mixing and biases, by linear discriminant analysis with equal priors.
+
+    Args:
+        scores: Items by members by labels, from models that had not heard the item's speaker.
+    """
     _, members, count = scores.shape
     means = np.array([scores[classes == number].mean(axis=0) for number in range(count)])
     residuals = (scores - means[classes]) * np.sqrt(balanced_weights(classes))[:, None, None]
     centre = means.mean(axis=0)
     variance = np.square(residuals).mean(axis=(0, 2)) + 1e-3 * np.square(means - centre).mean(axis=(0, 2))
-    variance += 1e-12
+    variance += 1e-12  # this and the thousandth above keep scores that never vary from dividing by 0
     # A member that did no better than chance is not turned upside down: it keeps its ranking, faintly.
     faint = 0.01 * np.sqrt(variance)[:, None] * (np.eye(count) - 1 / count)[:, None]
-    useful = np.einsum("cmc->m", means - centre) > 0
+    useful = np.einsum("cmc->m", means - centre) > 0  # whether classes get more than usual of their own score
     offsets = np.where(useful[:, None], means - centre, faint).reshape(count, -1)
     residuals = residuals.reshape(len(scores), -1)
     # Few recordings say little about a covariance, and must not give certainty.

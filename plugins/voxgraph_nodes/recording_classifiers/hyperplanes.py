@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from voxgraph import Array, Corpus, Measures
+from voxgraph import Array, Corpus, Measures, Range
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
 from voxgraph_nodes.recording_classifiers.labels import classes_of
@@ -15,7 +15,7 @@ from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.recording_classifiers.models import Classifier
 from voxgraph_nodes.recording_classifiers.moments import present_moments
 
-HIGHEST_COST = 1e6
+Cost: TypeAlias = Annotated[float, Range(above=0, most=1e6)]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,7 +24,7 @@ class Hyperplanes(Classifier):
 
     Args:
         coefficients: Features by classes.
-        patterns: Likewise: the covariance of each standardised feature with each score, in training.
+        patterns: The covariance of each standardised feature with each class's score, in training.
     """
 
     names: tuple[str, ...]
@@ -35,7 +35,7 @@ class Hyperplanes(Classifier):
     cost: float
 
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
-        matrix = _complete(corpus)
+        matrix = _without_gaps(corpus)
         check_same_features(self.names, matrix.names)
         scores = matrix.data @ self.coefficients + self.biases
         if self.loss == "logistic":
@@ -50,18 +50,24 @@ class Hyperplanes(Classifier):
         return {**super().card(), "classifier": f"{kind} on {len(self.names):,} features, cost {self.cost:g}"}
 
 
-def svm(examples: Corpus[Measures], *, cost: float = 1, balanced: bool = True) -> Hyperplanes:
+def svm(examples: Corpus[Measures], *, cost: Cost = 1, balanced: bool = True) -> Hyperplanes:
     """Learn a linear support vector machine, each class against the rest, with the squared hinge loss.
 
     Args:
         cost: Higher fits the training recordings more closely. It is the usual C times the mean squared
             length of a row, so one value suits ten features or ten thousand.
         balanced: Weight the recordings so that every class counts the same.
+
+    >>> rows = [Measures(("jitter",), np.array([value])) for value in (-2.0, -1.0, 1.0, 2.0)]
+    >>> examples = Corpus.of(rows, label=["healthy", "healthy", "hoarse", "hoarse"])
+    >>> model = svm(examples)
+    >>> [model.labels[scores.argmax()] for scores in model.scores(examples)]
+    ['healthy', 'healthy', 'hoarse', 'hoarse']
     """
     return _fit(examples, "hinge", cost, balanced)
 
 
-def logistic(examples: Corpus[Measures], *, cost: float = 10, balanced: bool = True) -> Hyperplanes:
+def logistic(examples: Corpus[Measures], *, cost: Cost = 10, balanced: bool = True) -> Hyperplanes:
     """Learn logistic regression, each class against the rest. Its scores add up to 1.
 
     Args:
@@ -71,7 +77,7 @@ def logistic(examples: Corpus[Measures], *, cost: float = 10, balanced: bool = T
     return _fit(examples, "logistic", cost, balanced)
 
 
-def ridge(examples: Corpus[Measures], *, cost: float = 1, balanced: bool = True) -> Hyperplanes:
+def ridge(examples: Corpus[Measures], *, cost: Cost = 1, balanced: bool = True) -> Hyperplanes:
     """Learn a least-squares SVM, which pulls every score towards 1 or -1. It suits `calibrate` best.
 
     Args:
@@ -82,9 +88,7 @@ def ridge(examples: Corpus[Measures], *, cost: float = 1, balanced: bool = True)
 
 
 def _fit(examples: Corpus[Measures], loss: Loss, cost: float, balanced: bool) -> Hyperplanes:
-    if not 0 < cost <= HIGHEST_COST:
-        raise ValueError(f"cost is above 0 and at most {HIGHEST_COST:,.0f}, not {cost:g}")
-    matrix = _complete(examples)
+    matrix = _without_gaps(examples)
     labels, classes = classes_of(matrix.rows)
     weights = balanced_weights(classes) if balanced else None
     relative = cost / mean_square_length(matrix.data)
@@ -102,7 +106,7 @@ def _fit(examples: Corpus[Measures], loss: Loss, cost: float, balanced: bool) ->
     )
 
 
-def _complete(corpus: Corpus[Measures]) -> FeatureMatrix:
+def _without_gaps(corpus: Corpus[Measures]) -> FeatureMatrix:
     matrix = FeatureMatrix.of(corpus)
     if not np.isfinite(matrix.data).all():
         row, column = np.argwhere(~np.isfinite(matrix.data))[0]

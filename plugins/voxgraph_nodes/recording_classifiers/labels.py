@@ -28,7 +28,7 @@ def labelled(
             "saved as CSV, with the columns path, speaker and label, "
             "or name the column to learn with label=NAME"
         )
-    rows_by(audio, label)
+    rows_by(audio, label)  # refuses an empty cell, as do the calls below whose results are not kept
     if speaker != "speaker":
         rows_by(audio, speaker)
     items = []
@@ -38,7 +38,7 @@ def labelled(
         if who or one_file_each:
             columns["speaker"] = who or item.id
         items.append(replace(item, columns=columns))
-    examples: Corpus[Audio] = Corpus(tuple(items), audio.runner)
+    examples = replace(audio, items=tuple(items))
     speakers_of(examples)
     classes_of(examples)
     return examples
@@ -49,7 +49,12 @@ def _columns(corpus: Corpus[Any]) -> str:
 
 
 def classes_of(corpus: Corpus[Any]) -> tuple[tuple[str, ...], Array]:
-    """The labels in order, and each item's place among them."""
+    """The labels in order, and each item's place among them.
+
+    >>> labels, classes = classes_of(Corpus.of(range(3), label=["well", "cold", "well"]))
+    >>> labels, classes.tolist()
+    (('cold', 'well'), [1, 0, 1])
+    """
     labels = tuple(sorted(rows_by(corpus, "label")))
     if len(labels) < 2:
         raise ValueError(
@@ -65,7 +70,11 @@ def classes_of(corpus: Corpus[Any]) -> tuple[tuple[str, ...], Array]:
 
 
 def speakers_of(corpus: Corpus[Any]) -> Array:
-    """Each item's speaker, numbered in the order of their names."""
+    """Each item's speaker, numbered in the order of their names.
+
+    >>> speakers_of(Corpus.of(range(3), speaker=["bob", "ann", "bob"])).tolist()
+    [1, 0, 1]
+    """
     if not any(corpus.column("speaker")):
         raise ValueError(
             f"the recordings have no speakers ({_columns(corpus)}), and without them a model can pass by "
@@ -75,8 +84,8 @@ def speakers_of(corpus: Corpus[Any]) -> Array:
     return np.searchsorted(sorted(rows_by(corpus, "speaker")), corpus.column("speaker"))
 
 
-def lone_class(corpus: Corpus[Any]) -> str:
-    """Names a class that has a single speaker, or is empty if there is none."""
+def class_with_one_speaker(corpus: Corpus[Any]) -> str:
+    """Words for a message about a class that has a single speaker, or nothing if there is none."""
     for label, rows in rows_by(corpus, "label").items():
         members = corpus.take(rows)
         if not speakers_of(members).any():

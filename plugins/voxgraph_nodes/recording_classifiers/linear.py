@@ -17,12 +17,16 @@ Newton: TypeAlias = Callable[[Array, Array, Array], tuple[Array, Array, Array]]
 
 FEW_COLUMNS = 128  # up to here, Hessians are solved exactly
 FEW_ROWS = 4000  # up to here, the rows' inner products are worth storing
-STEPS = 100
+MOST_STEPS = 100
 TOLERANCE = 1e-6  # stop when a step promises less than this share of the objective
 
 
 def balanced_weights(classes: Array) -> Array:
-    """A weight for each row, with a mean of 1, that gives every class the same total."""
+    """A weight for each row, with a mean of 1, that gives every class the same total.
+
+    >>> balanced_weights(np.array([0, 0, 0, 0, 1])).tolist()
+    [0.625, 0.625, 0.625, 0.625, 2.5]
+    """
     counts = np.bincount(classes)
     return np.asarray(len(classes) / (np.count_nonzero(counts) * counts[classes]))
 
@@ -35,28 +39,28 @@ def fit_linear(
     Args:
         data: Rows by columns, finite and best standardised.
         classes: Each row's class, numbered from 0.
-        weights: Of each row.
+        weights: How much each row counts.
         loss: `hinge` is the squared hinge of an SVM.
     """
     constant = mean_square_length(data)
     if data.shape[1] <= min(FEW_COLUMNS, len(data) // 4):
         rows = np.column_stack([data, np.full(len(data), constant**0.5)])
-        found = _minimise(partial(_exact_step, rows), rows.shape[1], classes, weights, cost, loss).T
-        return found[:-1], found[-1] * constant**0.5
+        solution = _minimise(partial(_exact_step, rows), rows.shape[1], classes, weights, cost, loss).T
+        return solution[:-1], solution[-1] * constant**0.5
     factors = [data @ data.T] if len(data) <= min(FEW_ROWS, 2 * data.shape[1]) else [data, data.T]
     duals = _minimise(partial(_conjugate_step, factors, constant), len(data), classes, weights, cost, loss)
     return (duals.astype(data.dtype) @ data).T, duals.sum(axis=1) * constant
 
 
 def mean_square_length(data: Array) -> float:
-    """Of the rows, or 1 if they are all zeros."""
+    """The mean of the rows' squared lengths, or 1 if they are all zeros."""
     return float(np.vecdot(data, data).mean(dtype=np.float64)) or 1.0
 
 
 def _hinge(margins: Array) -> tuple[Array, Array, Array]:
     """The loss at each margin, with its first and second derivatives."""
     short = np.maximum(1 - margins, 0)
-    return short * short, -2 * short, 2.0 * (short > 0)
+    return short * short, -2 * short, np.where(short > 0, 2.0, 0.0)
 
 
 def _squares(margins: Array) -> tuple[Array, Array, Array]:
@@ -76,52 +80,54 @@ def _minimise(
 
     `newton` gives a step, the change that it makes to the scores, and the step under the penalty's metric.
     """
-    if not 0 < cost < np.inf:
-        raise ValueError(f"cost must be above 0, not {cost:g}")
     count = int(classes.max()) + 1
     # Two classes are one problem and its mirror image.
-    signs = np.where(classes == np.arange(count == 2, count)[:, None], 1.0, -1.0)
+    solved = np.array([1]) if count == 2 else np.arange(count)
+    signs = np.where(classes == solved[:, None], 1.0, -1.0)
     costs = cost * (np.ones(len(classes)) if weights is None else weights)
     measure = {"hinge": _hinge, "logistic": _logistic, "squares": _squares}[loss]
-    found, scores, penalty = np.zeros((len(signs), size)), np.zeros(signs.shape), np.zeros(len(signs))
-    losses, slopes, bends = measure(scores)
-    for _ in range(STEPS):
-        objective, pull = penalty + losses @ costs, slopes * signs * costs
-        step, change, metric = newton(found, pull, bends * costs)
-        along, square = np.vecdot(found, metric), np.vecdot(step, metric)
-        promise = along + np.vecdot(pull, change)
-        length = np.where(-promise > TOLERANCE * objective, 1.0, 0.0)
+    solution, scores, penalty = np.zeros((len(signs), size)), np.zeros(signs.shape), np.zeros(len(signs))
+    losses, slopes, curvatures = measure(scores)
+    for _ in range(MOST_STEPS):
+        objective, gradient = penalty + losses @ costs, slopes * signs * costs
+        step, change, metric = newton(solution, gradient, curvatures * costs)
+        along, square = np.vecdot(solution, metric), np.vecdot(step, metric)
+        expected_change = along + np.vecdot(gradient, change)
+        length = np.where(-expected_change > TOLERANCE * objective, 1.0, 0.0)
         if not length.any():
             break
-        for _ in range(STEPS):
+        for _ in range(MOST_STEPS):  # halve each step until it gives a hundredth of the expected change
             trial = scores + length[:, None] * change
-            losses, slopes, bends = measure(signs * trial)
+            losses, slopes, curvatures = measure(signs * trial)
             grown = penalty + length * along + length**2 * square / 2
-            too_far = grown + losses @ costs > objective + 0.01 * length * promise
+            too_far = grown + losses @ costs > objective + 0.01 * length * expected_change
             if not (too_far & (length > 0)).any():
                 break
             length[too_far] /= 2
-        found, scores, penalty = found + length[:, None] * step, trial, grown
-    return np.vstack([-found, found]) if count == 2 else found
+        solution, scores, penalty = solution + length[:, None] * step, trial, grown
+    return np.vstack([-solution, solution]) if count == 2 else solution
 
 
-def _exact_step(rows: Array, found: Array, pull: Array, bends: Array) -> tuple[Array, Array, Array]:
-    """With few columns, build each class's Hessian from the rows that still bend its loss."""
+def _exact_step(
+    rows: Array, solution: Array, gradient: Array, curvatures: Array
+) -> tuple[Array, Array, Array]:
+    """With few columns, build each class's Hessian from the rows at which its loss still curves."""
     hessians = []
-    for bend in bends:
-        active = np.flatnonzero(bend)
-        scaled = rows[active] * np.sqrt(bend[active])[:, None]
+    for curvature in curvatures:
+        active = np.flatnonzero(curvature)
+        scaled = rows[active] * np.sqrt(curvature[active])[:, None]
         hessians.append(scaled.T @ scaled + np.eye(rows.shape[1]))
-    step = -np.linalg.solve(hessians, (found + pull @ rows)[..., None])[..., 0]
+    step = -np.linalg.solve(hessians, (solution + gradient @ rows)[..., None])[..., 0]
     return step, step @ rows.T, step
 
 
 def _conjugate_step(
-    factors: list[Array], constant: float, duals: Array, pull: Array, bends: Array
+    factors: list[Array], constant: float, duals: Array, gradient: Array, curvatures: Array
 ) -> tuple[Array, Array, Array]:
-    """With many columns, solve `(I + bends K) step = -gradient` by conjugate gradients in K's inner product.
+    """With many columns, solve `(I + curvatures K) step = -(duals + gradient)` by conjugate gradients.
 
-    K, the product of `factors`, holds the rows' inner products, and the weights are `duals @ data`.
+    K, the product of `factors`, holds the rows' inner products, and is itself the inner product of the
+    method. The coefficients are `duals @ data`.
     Names that start with `k_` are vectors times K, kept by recurrence so that a round costs one product.
     """
 
@@ -130,20 +136,22 @@ def _conjugate_step(
         return np.asarray(product + constant * vectors.sum(axis=1, keepdims=True))
 
     step = np.zeros_like(duals)
-    direction = residual = -(duals + pull)
+    direction = residual = -(duals + gradient)
     k_direction = times_gram(residual)
     size = np.vecdot(residual, k_direction)
-    enough = np.abs(size) * 1e-3
+    enough = np.abs(size) * 1e-3  # the next Newton step mends what this leaves
     for _ in range(duals.shape[1]):
-        live = size > enough
-        if not live.any():
+        unfinished = size > enough
+        if not unfinished.any():
             break
-        bent = direction + bends * k_direction
-        length = np.divide(size, np.vecdot(bent, k_direction), out=np.zeros_like(size), where=live)[:, None]
-        step, residual = step + length * direction, residual - length * bent
+        curved = direction + curvatures * k_direction
+        length = np.divide(size, np.vecdot(curved, k_direction), out=np.zeros_like(size), where=unfinished)[
+            :, None
+        ]
+        step, residual = step + length * direction, residual - length * curved
         k_residual = times_gram(residual)
-        size, before = np.vecdot(residual, k_residual) * live, size
-        kept = np.divide(size, before, out=np.zeros_like(size), where=live)[:, None]
+        size, before = np.where(unfinished, np.vecdot(residual, k_residual), 0), size
+        kept = np.divide(size, before, out=np.zeros_like(size), where=unfinished)[:, None]
         direction, k_direction = residual + kept * direction, k_residual + kept * k_direction
     change = times_gram(step)
     return step, change, change

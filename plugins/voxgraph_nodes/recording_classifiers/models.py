@@ -12,20 +12,32 @@ from voxgraph import Array, Corpus, Model
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Transform(Model, ABC):
-    """A learnt step on the way to a classifier, such as scaling."""
+    """A learnt step on the way to a classifier, such as scaling.
+
+    A node that learns one from a corpus can stand among the `steps` of a `chain`.
+    """
 
     @abstractmethod
     def apply(self, corpus: Corpus[Any]) -> Corpus[Any]:
-        """Each item's result depends on that item alone."""
+        """Transform every item. An item's result must depend on that item alone."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Classifier(Model, ABC):
-    """A model that gives a whole recording one of its `labels`."""
+    """A model that gives a whole recording one of its `labels`.
+
+    >>> import numpy as np
+    >>> class Longer(Classifier):
+    ...     def scores(self, corpus):
+    ...         return corpus.holding(np.array([1, audio.duration]) for audio in corpus)
+    >>> from voxgraph.testing import tone
+    >>> [scores.tolist() for scores in Longer(labels=("short", "long")).scores(Corpus.of([tone(seconds=2)]))]
+    [[1.0, 2.0]]
+    """
 
     @abstractmethod
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
-        """A score for each of `labels`, higher when likelier. Each item's depend on that item alone."""
+        """A finite score for each of `labels`, higher when likelier, that depends on that item alone."""
 
     def weights(self) -> Mapping[str, Array]:
         """How far the scores move with one standard deviation of each named feature, if that is known."""
@@ -58,7 +70,7 @@ def check_front_end(features: Any) -> None:
 
 
 def _contents(value: Any, seen: dict[int, Any]) -> Iterator[Any]:
-    """Each part once: a stage's steps share those that feed them."""
+    """A value and all that it holds. Each part comes once, although several steps of a stage may share it."""
     seen[id(value)] = value
     yield value
     parts: Any = ()

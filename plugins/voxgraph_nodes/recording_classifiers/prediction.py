@@ -1,10 +1,11 @@
 """Using a model, and looking inside it."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Corpus, Model, Table, flag
+from voxgraph import Array, Audio, Corpus, Model, Range, Table, flag
 from voxgraph_nodes.recording_classifiers.feature_names import contour_of, group_of
 from voxgraph_nodes.recording_classifiers.fingerprints import fault_of
 from voxgraph_nodes.recording_classifiers.folds import unseen_scores
@@ -34,7 +35,7 @@ def decisions(labels: Sequence[str], scores: Array) -> dict[str, Array]:
     return {"predicted": np.array(labels)[scores.argmax(axis=1)], **columns}
 
 
-def importance(model: Classifier, *, count: int = 15) -> Table:
+def importance(model: Classifier, *, count: Annotated[int, Range(1)] = 15) -> Table:
     """The features that a model's scores follow most closely, and the class that a high value speaks for.
 
     `weight` is the feature's covariance with the scores, once standardised, relative to the strongest's.
@@ -44,17 +45,17 @@ def importance(model: Classifier, *, count: int = 15) -> Table:
     Args:
         count: How many features to list.
     """
-    return weightiest([model], count)
+    return strongest_features([model], count)
 
 
-def weightiest(models: Sequence[Classifier], count: int) -> Table:
+def strongest_features(models: Sequence[Classifier], count: int) -> Table:
     """The `importance` of several models together, such as one from each fold."""
-    if count < 1:
-        raise ValueError(f"count is 1 or more, not {count}")
     total = summed_weights(model.weights() for model in models)
     weights = np.array(list(total.values())).reshape(len(total), len(models[0].labels))
     sizes = np.ptp(weights, axis=1)
-    names, order = np.array(list(total), str), np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    names = np.array(list(total), str)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    # Of each contour, only the statistic that comes first in that order is listed.
     firsts = np.unique([contour_of(name) for name in names[order].tolist()], return_index=True)[1]
     best = order[np.sort(firsts)[:count]]
     return Table(

@@ -1,4 +1,4 @@
-"""Which recordings train and which test, and the refusal of any division that would flatter."""
+"""Which recordings train and which test, and the refusal of any division that lets a model cheat."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from voxgraph import Array, Corpus
 from voxgraph_nodes.corpus.columns import cells, rows_by
 from voxgraph_nodes.recording_classifiers.folds import speaker_folds
-from voxgraph_nodes.recording_classifiers.labels import lone_class
+from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker
 from voxgraph_nodes.recording_classifiers.models import models_within
 
 SPELLINGS = {
@@ -33,16 +33,17 @@ class Round:
 def plan_rounds(corpus: Corpus[Any], split: str | None, folds: int, seed: int) -> list[Round]:
     """By the user's own split if there is one, and otherwise by folds of speakers."""
     if split:
-        return _own_rounds(corpus, split)
-    if lone := lone_class(corpus):
+        return _rounds_of_split(corpus, split)
+    if reason := class_with_one_speaker(corpus):
         raise ValueError(
-            f"{lone}, who cannot be both learnt from and tested. Add speakers to that class, or leave it out"
+            f"{reason}, who cannot be both learnt from and tested. "
+            "Add speakers to that class, or leave it out"
         )
     tested = speaker_folds(corpus, folds, seed)
     return [Round(str(number), ~mask, mask) for number, mask in enumerate(tested, 1)]
 
 
-def _own_rounds(corpus: Corpus[Any], column: str) -> list[Round]:
+def _rounds_of_split(corpus: Corpus[Any], column: str) -> list[Round]:
     """Development is tested after learning from train, and test after learning from both."""
     for cell, rows in rows_by(corpus, column).items():
         if cell.casefold() not in PARTS:
@@ -50,7 +51,7 @@ def _own_rounds(corpus: Corpus[Any], column: str) -> list[Round]:
                 f"the {column} of '{corpus.items[rows[0]].id}' is '{cell}'. Write train, development or test"
             )
     parts = np.array([PARTS[cell.casefold()] for cell in cells(corpus, column)])
-    if clash := _in_two(corpus.column("speaker"), parts.tolist()):
+    if clash := _first_clash(corpus.column("speaker"), parts.tolist()):
         raise ValueError(
             f"speaker '{corpus.column('speaker')[clash[0]]}' is in both {' and '.join(parts[clash])}, so the "
             f"model could pass by recognising them. Give all of a speaker's recordings the same {column}"
@@ -62,13 +63,13 @@ def _own_rounds(corpus: Corpus[Any], column: str) -> list[Round]:
         raise ValueError(
             f"no recording of the class '{min(unlearnt)}' is marked train. Move some speakers there"
         )
-    rounds = [Round("development", train, development, not test.any()), Round("test", ~test, test)]
+    rounds = [Round("development", train, development, final=not test.any()), Round("test", ~test, test)]
     return [planned for planned in rounds if planned.tested.any()]
 
 
 def refuse_copies(corpus: Corpus[Any], digests: Sequence[str]) -> None:
     """The same sound under two speakers' names could fall on both sides of any split."""
-    if clash := _in_two(digests, corpus.column("speaker")):
+    if clash := _first_clash(digests, corpus.column("speaker")):
         first, second = (f"'{corpus.ids[row]}' (speaker {corpus.column('speaker')[row]})" for row in clash)
         raise ValueError(
             f"{first} and {second} are the same recording, which could be both learnt from and tested. "
@@ -76,7 +77,7 @@ def refuse_copies(corpus: Corpus[Any], digests: Sequence[str]) -> None:
         )
 
 
-def refuse_heard(holder: object, tested: dict[str, str]) -> None:
+def refuse_trained_on(holder: object, tested: dict[str, str]) -> None:
     """Refuse a recipe or model if any model within it learnt from a tested recording, given as digest: id."""
     for model in models_within(holder):
         if heard := [tested[digest] for digest in model.trained_on if digest in tested]:
@@ -86,7 +87,7 @@ def refuse_heard(holder: object, tested: dict[str, str]) -> None:
             )
 
 
-def _in_two(keys: Sequence[str], sides: Sequence[str]) -> list[int]:
+def _first_clash(keys: Sequence[str], sides: Sequence[str]) -> list[int]:
     """The first two rows that share a key but not a side, if there are any."""
     firsts: dict[str, int] = {}
     for row, key in enumerate(keys):

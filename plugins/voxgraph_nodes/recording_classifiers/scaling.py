@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from voxgraph import Array, Corpus, Measures, flag
+from voxgraph import Array, Corpus, Measures, Range, flag
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features, group_of
 from voxgraph_nodes.recording_classifiers.models import Transform
-from voxgraph_nodes.recording_classifiers.moments import BLOCK, present_moments
+from voxgraph_nodes.recording_classifiers.moments import BLOCK_ROWS, present_moments
 
-FAR, FAR_SHARE = 4, 0.03  # standard deviations, and the share of features that may lie beyond
+FAR_DEVIATIONS = 4  # a measure that lies more standard deviations from its mean is far out
+FAR_SHARE = 0.03  # of the measures of an ordinary recording, so many may be
 SMALLEST_GROUP = 43  # a smaller group counts as this large, or its few features would outweigh all others
 
 
@@ -24,7 +25,7 @@ class Standardiser(Transform):
     Args:
         spread: Infinite for a feature that never varied, which therefore becomes 0.
         watched: The features whose absence becomes a feature, `missing.NAME`.
-        gains: Of the features and then of their absences.
+        gains: The weights of the features, and then of their absences.
         tolerance: The share of a recording's features that may be far out before it is doubted.
     """
 
@@ -43,15 +44,14 @@ class Standardiser(Transform):
     def apply(self, corpus: Corpus[Any]) -> Corpus[Measures]:
         matrix, rows = FeatureMatrix.of(corpus), []
         check_same_features(self.names, matrix.names)
-        for start in range(0, len(matrix.data), BLOCK):
-            block = matrix.data[start : start + BLOCK]
+        for start in range(0, len(matrix.data), BLOCK_ROWS):
+            block = matrix.data[start : start + BLOCK_ROWS]
             present = np.isfinite(block)
             scaled = (np.where(present, block, self.mean) - self.mean) / self.spread
-            rows += [
-                *np.hstack([scaled.clip(-self.limit, self.limit), ~present[:, self.watched]]) * self.gains
-            ]
+            limited, absent = scaled.clip(-self.limit, self.limit), ~present[:, self.watched]
+            rows.extend(np.hstack([limited, absent]) * self.gains)
         # One recording at a time is prediction, where there is an item to mark.
-        if len(rows) == 1 and (share := np.mean(np.abs(scaled) > FAR)) > self.tolerance:
+        if len(rows) == 1 and (share := np.mean(np.abs(scaled) > FAR_DEVIATIONS)) > self.tolerance:
             flag(
                 f"unlike the training recordings: {share:.0%} of its measures are far outside their range. "
                 "Check the microphone, the sample rate and the noise"
@@ -60,7 +60,10 @@ class Standardiser(Transform):
 
 
 def standardise(
-    examples: Corpus[Measures], *, limit: float = 4, shares: Mapping[str, float] | None = None
+    examples: Corpus[Measures],
+    *,
+    limit: Annotated[float, Range(above=0)] = 4,
+    shares: Mapping[str, float] | None = None,
 ) -> Standardiser:
     """Learn to give each feature a mean of 0 and a standard deviation of 1.
 
@@ -70,21 +73,23 @@ def standardise(
         limit: Values beyond so many standard deviations are brought back to it, so no outlier decides alone.
         shares: If given, each group of features, such as `mfcc`, has the same say whatever its size, or as
             many shares as it is given here. `{}` makes them all equal.
+
+    >>> examples = Corpus.of([Measures(("f0_hz",), np.array([hz])) for hz in (100, 200)])
+    >>> [row["f0_hz"] for row in standardise(examples).apply(examples)]
+    [-1.0, 1.0]
     """
-    if not limit > 0:
-        raise ValueError(f"limit is a number of standard deviations above 0, not {limit:g}")
     matrix = FeatureMatrix.of(examples)
     mean, spread = present_moments(matrix.data)
-    varied = spread > 1e-6 * np.abs(mean)
-    watched = _watched(np.isfinite(matrix.data))
+    varied = spread > 1e-6 * np.abs(mean)  # any less is the rounding error of a constant
+    watched = _one_per_pattern_of_gaps(np.isfinite(matrix.data))
     gains = np.ones(len(mean) + len(watched), np.float32)
     if shares is not None:
-        gains[: len(mean)] = _balanced(matrix.names, varied, shares)
+        gains[: len(mean)] = _group_gains(matrix.names, varied, shares)
     return Standardiser(
         names=matrix.names,
         mean=np.nan_to_num(mean),
         spread=np.where(varied, spread, np.inf),
-        limit=min(limit, 1e30),
+        limit=min(limit, 1e30),  # it must fit in float32
         watched=watched,
         gains=gains,
         # By chance alone, more lie far out when there are few recordings or few features.
@@ -92,7 +97,7 @@ def standardise(
     )
 
 
-def _balanced(names: tuple[str, ...], varied: Array, shares: Mapping[str, float]) -> Array:
+def _group_gains(names: tuple[str, ...], varied: Array, shares: Mapping[str, float]) -> Array:
     """A gain for each feature that makes each group's variance proportional to its share."""
     groups, members = np.unique([group_of(name) for name in names], return_inverse=True)
     for group, share in shares.items():
@@ -105,7 +110,7 @@ def _balanced(names: tuple[str, ...], varied: Array, shares: Mapping[str, float]
     return np.asarray(np.sqrt([shares.get(group, 1) for group in groups] * (sizes.mean() / sizes))[members])
 
 
-def _watched(present: Array) -> Array:
+def _one_per_pattern_of_gaps(present: Array) -> Array:
     """One feature from each set that go missing together, in some rows but not all."""
     partly = np.flatnonzero(present.any(axis=0) & ~present.all(axis=0))
     patterns = np.packbits(present[:, partly], axis=0).T

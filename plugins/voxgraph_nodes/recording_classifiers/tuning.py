@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from voxgraph import Corpus, flag
-from voxgraph_nodes.recording_classifiers.folds import held_out_scores, speaker_folds
-from voxgraph_nodes.recording_classifiers.labels import classes_of, lone_class
+from voxgraph_nodes.recording_classifiers.folds import Folds, held_out_scores, speaker_folds
+from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, classes_of
 from voxgraph_nodes.recording_classifiers.metrics import confusion_counts, uar
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
 
 
-def tune(examples: Corpus[Any], *, learners: Sequence[Learner], folds: int = 5) -> Classifier:
+def tune(examples: Corpus[Any], *, learners: Sequence[Learner], folds: Folds = 5) -> Classifier:
     """Try each learner on folds of the training speakers, and train the one with the best UAR on them all.
 
     Args:
@@ -22,8 +22,8 @@ def tune(examples: Corpus[Any], *, learners: Sequence[Learner], folds: int = 5) 
     if not learners:
         raise ValueError("there is nothing to choose among. Give a list: learners: [svm, logistic]")
     tested = speaker_folds(examples, folds)
-    if lone := lone_class(examples):
-        flag(f"{lone}, so the model may have learnt that person, and could not be tuned")
+    if reason := class_with_one_speaker(examples):
+        flag(f"{reason}, so the model may have learnt that person, and could not be tuned")
         return learners[0](examples)
     labels, classes = classes_of(examples)
 

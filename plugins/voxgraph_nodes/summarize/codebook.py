@@ -15,9 +15,9 @@ from voxgraph_nodes.recording_classifiers.models import Transform
 from voxgraph_nodes.recording_classifiers.moments import present_moments
 from voxgraph_nodes.summarize.description import Description, describe, joined
 
-RECORDINGS, FRAMES = 600, 30_000  # the most that a codebook learns from
-ROUNDS = 10
-BLOCK = 2048  # frames
+MOST_RECORDINGS, MOST_FRAMES = 600, 30_000  # the most that a codebook learns from
+K_MEANS_ROUNDS = 10
+BLOCK_FRAMES = 2048
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,6 +25,8 @@ class Codebook(Transform):
     """Words in the space of the standardised `key` columns.
 
     Args:
+        key: The places, among `columns`, of those that decide which word a frame is nearest to.
+        words: Words by key columns.
         centred: Whether each recording's own mean is taken from the key columns.
     """
 
@@ -36,7 +38,8 @@ class Codebook(Transform):
     words: Array
 
     @abstractmethod
-    def feature_names(self) -> Iterator[str]: ...
+    def feature_names(self) -> Iterator[str]:
+        """The name of each value that `pool` gives."""
 
     @abstractmethod
     def pool(self, blocks: Iterator[tuple[Array, Array]]) -> Array:
@@ -52,7 +55,7 @@ class Codebook(Transform):
         check_same_features(self.columns, frames.columns)
         centre = present_moments(frames.data)[0] if self.centred else self.mean
         keys = key_rows(frames.data, centre, self.spread, self.key)
-        runs = (slice(start, start + BLOCK) for start in range(0, len(frames), BLOCK))
+        runs = (slice(start, start + BLOCK_FRAMES) for start in range(0, len(frames), BLOCK_FRAMES))
         blocks = (
             ((frames.data[run] - self.mean) / self.spread, nearness(keys[run], self.words)) for run in runs
         )
@@ -89,8 +92,10 @@ class Sample:
 
     @classmethod
     def of(cls, examples: Corpus[Frames | Description]) -> "Sample":
-        chosen = examples.take(np.linspace(0, len(examples) - 1, min(len(examples), RECORDINGS), dtype=int))
-        parts = list(chosen.map(partial(_draw, count=FRAMES // max(len(chosen), 1))))
+        chosen = examples.take(
+            np.linspace(0, len(examples) - 1, min(len(examples), MOST_RECORDINGS), dtype=int)
+        )
+        parts = list(chosen.map(partial(_draw, count=MOST_FRAMES // max(len(chosen), 1))))
         if not any(len(part.data) for part in parts):
             raise ValueError("there are no frames to learn words from. Are the recordings silent?")
         for part in parts:
@@ -124,8 +129,8 @@ def _draw(value: Frames | Description, count: int) -> Sample:
 def _k_means(rows: Array, count: int, random: np.random.Generator) -> Array:
     """Lloyd's rounds from frames drawn at random. A word that wins no frame stays where it is."""
     words = rows[random.choice(len(rows), count, replace=False)]
-    for _ in range(ROUNDS):
-        blocks = np.array_split(rows, len(rows) // BLOCK + 1)
+    for _ in range(K_MEANS_ROUNDS):
+        blocks = np.array_split(rows, len(rows) // BLOCK_FRAMES + 1)
         nearest = np.concatenate([nearness(block, words).argmax(axis=1) for block in blocks])
         sizes = np.bincount(nearest, minlength=count)[:, None]
         sums = np.array([np.bincount(nearest, column, count) for column in rows.T]).T

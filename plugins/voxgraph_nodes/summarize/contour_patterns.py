@@ -5,17 +5,18 @@ A missing frame counts as the contour's mean, and a contour that never varies ha
 
 from functools import lru_cache
 from itertools import combinations
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Frames, Measures
+from voxgraph import Array, Frames, Measures, Range, internal
 from voxgraph_nodes.recording_classifiers.moments import present_moments
 
 RIDGE = 0.05  # keeps the logarithm of a near-singular matrix finite
 MOST_COLUMNS = 500
-MOST_TERMS = 100
 
 
+@internal
 def correlations(frames: Frames) -> Measures:
     """The group `together`: how each pair of columns moves together, once the others are allowed for.
 
@@ -32,14 +33,13 @@ def correlations(frames: Frames) -> Measures:
     return Measures(_pairs(frames.columns), logarithm[np.triu_indices(len(matrix), 1)].astype(np.float32))
 
 
-def time_course(frames: Frames, *, terms: int = 4) -> Measures:
+@internal
+def time_course(frames: Frames, *, terms: Annotated[int, Range(1, 100)] = 4) -> Measures:
     """The group `course`: each column's broad shape from start to end, as the weights of cosines.
 
     Args:
         terms: The first is positive for a fall, the second for a dip in the middle, and so on.
     """
-    if not 1 <= terms <= MOST_TERMS:
-        raise ValueError(f"terms is from 1 to {MOST_TERMS}, not {terms}")
     centred, spread = _centred(frames)
     count, orders = max(len(frames), 1), range(1, terms + 1)
     cosines = np.cos(np.pi / count * np.outer(np.arange(len(frames)) + 0.5, orders), dtype=np.float32)

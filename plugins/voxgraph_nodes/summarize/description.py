@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from voxgraph import Array, Frames, Measures
+from voxgraph import Array, Frames, Measures, internal
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,7 @@ class Description:
         return Measures(_unpacked(self.packed_names), self.values)
 
 
+@internal
 def describe(frames: Frames, measures: Sequence[Measures] = ()) -> Description:
     """Bundle frames, for `audio_words` or `word_statistics` to pool, with measures for them to pass on."""
     whole = joined(measures)

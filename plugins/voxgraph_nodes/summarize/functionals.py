@@ -21,9 +21,9 @@ FAMILIES = {
     "prediction": "lp1 lp2 lp3 lp4 lp_error",
 }
 FUNCTIONALS = tuple(" ".join(FAMILIES.values()).split())
-ORDER = 4
-FEWEST_FRAMES = ORDER + 1
-BLOCK = 1 << 16  # values at a time, to stay in the processor's cache
+PREDICTION_ORDER = 4
+FEWEST_FRAMES = PREDICTION_ORDER + 1
+BLOCK_VALUES = 1 << 16  # worked on at a time, to stay in the processor's cache
 
 
 def functionals(frames: Frames) -> Measures:
@@ -31,19 +31,25 @@ def functionals(frames: Frames) -> Measures:
 
     They are moments, percentiles, extremes, regression, level and rise times, segments, peaks and linear
     prediction. Missing frames are skipped; a column with fewer than five left has missing statistics.
+
+    >>> from voxgraph import Clock
+    >>> measures = functionals(Frames(np.arange(5.0)[:, None], Clock(100, 1, 1, 0.05), ("ramp",)))
+    >>> len(measures.names), measures["ramp.mean"], measures["ramp.slope"]
+    (43, 2.0, 4.0)
     """
     contours = np.ascontiguousarray(frames.data.T, np.result_type(frames.data, np.float32))
     values = np.full((len(contours), len(FUNCTIONALS)), np.nan, contours.dtype)
     present = np.isfinite(contours)
-    for rows in _alike(present):
+    for rows in _grouped_by_gaps(present):
         kept = present[rows[0]]
         count = int(np.count_nonzero(kept))
         if count < FEWEST_FRAMES:
             continue
-        size = max(1, BLOCK // count)
+        size = max(1, BLOCK_VALUES // count)
         for start in range(0, len(rows), size):
             block = rows[start : start + size]
-            values[block] = _describe(contours[block] if kept.all() else contours[block].compress(kept, 1)).T
+            whole = contours[block] if kept.all() else contours[block].compress(kept, axis=1)
+            values[block] = _describe(whole).T
     return Measures(_names(frames.columns), values.ravel())
 
 
@@ -52,7 +58,7 @@ def _names(columns: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(f"{column}.{name}" for column in columns for name in FUNCTIONALS)
 
 
-def _alike(present: Array) -> list[Array]:
+def _grouped_by_gaps(present: Array) -> list[Array]:
     """The numbers of the contours, grouped by which frames they miss."""
     if present.size and present.all():
         return [np.arange(len(present))]
@@ -91,6 +97,7 @@ def _describe(contours: Array) -> Array:
 
 
 def _count(marks: Array) -> Array:
+    """How many are true in each row. Counting packed bits is several times faster than summing."""
     return np.asarray(np.bitwise_count(np.packbits(marks, axis=1)).sum(axis=1))
 
 
@@ -106,9 +113,9 @@ def _moments(centred: Array, mean: Array, variance: Array) -> tuple[Array, ...]:
 
 
 def _percentiles(ordered: Array) -> tuple[Array, ...]:
-    part, whole = np.modf(np.array([0.01, 0.25, 0.5, 0.75, 0.99]) * (ordered.shape[1] - 1))
+    fraction, whole = np.modf(np.array([0.01, 0.25, 0.5, 0.75, 0.99]) * (ordered.shape[1] - 1))
     below, above = ordered[:, whole.astype(int)], ordered[:, whole.astype(int) + 1]
-    p1, p25, p50, p75, p99 = (below + part * (above - below)).T
+    p1, p25, p50, p75, p99 = (below + fraction * (above - below)).T
     return p1, p25, p50, p75, p99, p50 - p25, p75 - p50, p75 - p25, p99 - p1
 
 
@@ -138,7 +145,8 @@ def _segments(above: Array) -> tuple[Array, ...]:
 
 def _peaks(centred: Array, mean: Array, steps: Array, rising: Array) -> tuple[Array, ...]:
     """A peak is a frame above the one before it and not below the one after."""
-    tops = rising[:, :-1] > rising[:, 1:]
+    tops = rising[:, :-1] & ~rising[:, 1:]
+    # Multiplying by a mask puts 0 in the other frames, and is much faster than `np.where`.
     peaks, heights = _count(tops), centred[:, 1:-1] * tops
     height = np.einsum("ij->i", heights) / peaks
     spread = np.sqrt(np.maximum(np.vecdot(heights, heights) / peaks - height**2, 0))
@@ -150,7 +158,7 @@ def _peaks(centred: Array, mean: Array, steps: Array, rising: Array) -> tuple[Ar
 
 def _prediction(centred: Array, variance: Array) -> tuple[Array, ...]:
     """The Yule-Walker weights of the four frames before, and the share of the variance that they leave."""
-    lags = np.arange(ORDER)
+    lags = np.arange(PREDICTION_ORDER)
     products = np.array([np.vecdot(centred[:, lag:], centred[:, :-lag]) for lag in lags + 1], np.float64).T
     following = products / (variance * centred.shape[1])[:, None]
     correlations = np.ones_like(following)

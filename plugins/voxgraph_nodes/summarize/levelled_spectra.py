@@ -11,9 +11,9 @@ from voxgraph_nodes.signal.framing import Windows, framing
 from voxgraph_nodes.signal.spectra import fft_size, power_spectra
 
 RATE = 16000
-BLOCK = 320  # frames
+BLOCK_FRAMES = 320
 FLOOR = np.float32(1e-11)  # in each bin, where an average frame has a power of about 1
-DECIBELS = np.float32(10 / np.log(10))
+DECIBELS = np.float32(10 / np.log(10))  # for each unit of the natural logarithm of a power
 
 
 def plain_windows(audio: Audio, width: Duration) -> Windows:
@@ -38,8 +38,9 @@ def mean_power(audio: Audio) -> float:
 def levelled_spectra(windows: Windows, power: float, overlap: int) -> Iterator[tuple[slice, Array]]:
     """Each run of rows with its spectra over the mean power, after those of the `overlap` frames before."""
     clock, size = windows.clock, fft_size(windows.clock.width)
+    # A Hann window keeps 3/8 of the power, and these bins hold half of that.
     gain = np.float32(16 / (3 * clock.width * size * power))
-    for rows in windows.runs(BLOCK):
+    for rows in windows.runs(BLOCK_FRAMES):
         start, count = clock.start + (rows.start - overlap) * clock.hop, rows.stop - rows.start + overlap
         spectra = np.empty((count, size // 2 + 1), np.float32)
         for part, block in power_spectra(replace(windows, clock=replace(clock, start=start), count=count)):

@@ -1,14 +1,17 @@
 """Which speech sounds set the classes apart."""
 
+from typing import Annotated
+
 import numpy as np
 
-from voxgraph import Corpus, Frames, Measures, Table
+from voxgraph import Corpus, Frames, Measures, Range, Table, internal
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.labels import classes_of
 from voxgraph_nodes.recording_classifiers.moments import present_moments
 
 
-def likelihood_profile(likelihoods: Corpus[Frames], *, top: int = 10) -> Table:
+@internal
+def likelihood_profile(likelihoods: Corpus[Frames], *, top: Annotated[int, Range(0)] = 10) -> Table:
     """Each class's mean log-likelihood under each state, with the largest differences marked.
 
     Every recording counts once, whatever its length. `difference` is the highest class's mean less the
@@ -17,8 +20,6 @@ def likelihood_profile(likelihoods: Corpus[Frames], *, top: int = 10) -> Table:
     Args:
         top: How many states to mark.
     """
-    if top < 0:
-        raise ValueError(f"top is 0 or more, not {top}")
     matrix = FeatureMatrix.of(likelihoods.map(_means))
     labels, classes = classes_of(matrix.rows)
     means = np.array([present_moments(matrix.data[classes == n])[0] for n in range(len(labels))])

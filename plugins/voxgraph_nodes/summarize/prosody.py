@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from voxgraph import Frames, Measures
+from voxgraph import Frames, Measures, internal
 from voxgraph_nodes.signal.spans import runs
 
 REFERENCE_HZ = 55
-SMALLEST_STEP = 0.02  # semitones
+SMALLEST_STEP = 0.02  # in semitones: it keeps the logarithm of a level pitch finite
 
 
+@internal
 def pitch_descriptors(pitch: Frames) -> Frames:
     """The group `pitch`: its height in semitones, its movement, and its strength.
 
@@ -31,6 +32,7 @@ def pitch_descriptors(pitch: Frames) -> Frames:
     return replace(pitch, data=np.array(list(described.values()), np.float32).T, columns=tuple(described))
 
 
+@internal
 def timing(pitch: Frames) -> Measures:
     """The group `timing`: how much is voiced, and the rate and lengths of voiced and voiceless stretches."""
     voiced, step = pitch.column("f0_hz") > 0, pitch.clock.step

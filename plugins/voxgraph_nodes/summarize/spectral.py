@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, ms
+from voxgraph import Array, Audio, Frames, internal, ms
 from voxgraph_nodes.signal.cepstra import dct_matrix
 from voxgraph_nodes.signal.mel import mel_matrix
 from voxgraph_nodes.summarize.levelled_spectra import (
@@ -17,9 +17,10 @@ from voxgraph_nodes.summarize.levelled_spectra import (
 BANDS, CEPSTRA = 40, 14
 LOUDNESS_EXPONENT = 0.33  # Stevens's power law
 SLOPES_HZ = ((0, 500), (500, 1500), (1500, 5000))
-ROLL_OFFS = (25, 50, 75, 90)
+ROLL_OFFS = (25, 50, 75, 90)  # the percentages of the power that lie below each roll-off
 
 
+@internal
 def spectral_descriptors(audio: Audio) -> Frames:
     """Descriptors of each 25 ms of 16 kHz audio, in the groups `energy`, `bands`, `mfcc` and `shape`.
 
@@ -96,6 +97,6 @@ def _balance(spectra: Array, hz: Array) -> dict[str, Array]:
         described[f"shape.log_roll_off_{percent}"] = np.log(hz[reached] + hz[1])
     for low, high in SLOPES_HZ:
         inside = (hz >= low) & (hz < high)
-        khz = inside * (hz - hz[inside].mean()) / 1000
+        khz = np.where(inside, hz - hz[inside].mean(), 0) / 1000  # a least-squares slope, in dB for each kHz
         described[f"shape.slope_{low}_{high}"] = levels @ (khz / (khz @ khz))
     return described

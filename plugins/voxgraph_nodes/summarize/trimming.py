@@ -1,24 +1,28 @@
 """Cutting the quiet from both ends of a recording."""
 
+from typing import Annotated
+
 import numpy as np
 
-from voxgraph import Audio, ms
+from voxgraph import Audio, Range, ms
 from voxgraph_nodes.signal.energy import sums_of_squares
 from voxgraph_nodes.signal.framing import framing
 
 SHORTEST_SECONDS = 0.3
 
 
-def trim_silence(audio: Audio, *, range_db: float = 35) -> Audio:
+def trim_silence(audio: Audio, *, range_db: Annotated[float, Range(above=0)] = 35) -> Audio:
     """Cut away what comes before the first sound and after the last. Pauses between them stay.
 
     A recording that would keep less than 0.3 s, as after one loud click, is left whole.
 
     Args:
         range_db: A frame this far below the loudest is silent.
+
+    >>> from voxgraph.testing import tone
+    >>> round(trim_silence(Audio(np.pad(tone(seconds=1).samples, 16000), 16000)).duration, 1)
+    1.0
     """
-    if not range_db > 0:
-        raise ValueError(f"range_db is above 0, not {range_db:g}")
     if audio.duration <= SHORTEST_SECONDS:
         return audio
     windows = framing(audio, width=ms(25), hop=ms(10))

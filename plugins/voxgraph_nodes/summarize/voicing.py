@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, ms
+from voxgraph import Array, Audio, Frames, internal, ms
 from voxgraph_nodes.signal.joining import nearest_values
 from voxgraph_nodes.summarize.levelled_spectra import (
     DECIBELS,
@@ -18,9 +18,10 @@ from voxgraph_nodes.summarize.levelled_spectra import (
 EDGES_HZ = (50, 400, 800, 1400, 2200, 3200, 4500, 8000)
 ENVELOPE = slice(0, 20)  # quefrencies in samples
 PERIODS = slice(26, 268)  # 60 to 600 Hz
-STEADINESS_FRAMES = 2
+STEADINESS_FRAMES = 2  # steadiness compares a frame with the one so many before
 
 
+@internal
 def voicing_descriptors(audio: Audio, pitch: Frames) -> Frames:
     """Descriptors of each 60 ms of 16 kHz audio, in the groups `voicing` and `harmonics`.
 

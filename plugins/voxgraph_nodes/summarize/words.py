@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Corpus, Frames
-from voxgraph_nodes.recording_classifiers.feature_names import matching
+from voxgraph import Array, Corpus, Frames, Range, internal
+from voxgraph_nodes.recording_classifiers.feature_names import matching_places
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.summarize.codebook import Codebook, Sample, key_rows, nearness
 from voxgraph_nodes.summarize.description import Description
@@ -36,7 +37,11 @@ class BagOfWords(Codebook):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WordStatistics(Codebook):
-    """Compares the frames around each word with the `usual` ones: words by twice the columns."""
+    """Compares the frames around each word with those of the training recordings.
+
+    Args:
+        usual: For each word, the mean of every standardised column there, and then the mean of its size.
+    """
 
     usual: Array
 
@@ -57,7 +62,11 @@ def _word_sums(rows: Array, near: Array) -> Array:
 
 
 def audio_words(
-    examples: Corpus[Frames | Description], *, words: int = 1000, nearest: int = 10, seed: int = 0
+    examples: Corpus[Frames | Description],
+    *,
+    words: Annotated[int, Range(1, MOST_WORDS)] = 1000,
+    nearest: Annotated[int, Range(1)] = 10,
+    seed: Annotated[int, Range(0)] = 0,
 ) -> BagOfWords:
     """Learn a bag of audio words: a recording becomes the square root of each word's share of its frames.
 
@@ -66,16 +75,20 @@ def audio_words(
         nearest: How many words each frame counts towards.
         seed: Another number gives another codebook.
     """
-    _check(words, seed)
-    if not 1 <= nearest <= words:
+    if nearest > words:
         raise ValueError(f"nearest is from 1 to the number of words, {words}, not {nearest}")
     sample = Sample.of(examples)
-    fields = sample.codebook(np.arange(len(sample.columns)), False, words, seed)
+    fields = sample.codebook(np.arange(len(sample.columns)), centred=False, count=words, seed=seed)
     return BagOfWords(**fields, nearest=min(nearest, len(fields["words"])))
 
 
+@internal
 def word_statistics(
-    examples: Corpus[Frames | Description], *, words: int = 24, key: Sequence[str] = ("*",), seed: int = 0
+    examples: Corpus[Frames | Description],
+    *,
+    words: Annotated[int, Range(1, MOST_WORDS)] = 24,
+    key: Sequence[str] = ("*",),
+    seed: Annotated[int, Range(0)] = 0,
 ) -> WordStatistics:
     """Learn a few broad kinds of sound, so that a recording's vowels are compared with others' vowels.
 
@@ -87,17 +100,11 @@ def word_statistics(
         key: The columns that tell the kinds apart, once each recording's own mean is removed.
         seed: Another number gives another codebook.
     """
-    _check(words, seed)
     sample = Sample.of(examples)
-    fields = sample.codebook(matching(sample.columns, tuple(key)), True, words, seed)
+    fields = sample.codebook(
+        matching_places(sample.columns, tuple(key)), centred=True, count=words, seed=seed
+    )
     keys = key_rows(sample.data, sample.own_means, fields["spread"], fields["key"])
     rows = (sample.data - fields["mean"]) / fields["spread"]
     sums, counts = _word_sums(rows, nearness(keys, fields["words"]))
     return WordStatistics(**fields, usual=sums / np.maximum(counts, 1e-6))
-
-
-def _check(words: int, seed: int) -> None:
-    if not 1 <= words <= MOST_WORDS:
-        raise ValueError(f"words is from 1 to {MOST_WORDS:,}, not {words}")
-    if seed < 0:
-        raise ValueError(f"seed is 0 or more, not {seed}")

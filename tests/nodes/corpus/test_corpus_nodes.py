@@ -88,9 +88,7 @@ def test_a_balanced_split_takes_its_share_of_each_class_and_follows_the_seed():
     assert len({tuple(test.ids) for test in tests}) == 5
 
 
-def test_a_split_needs_a_share_and_two_speakers():
-    with pytest.raises(ValueError, match="between 0 and 1"):
-        split(PEOPLE, test=20)
+def test_a_split_needs_two_speakers():
     with pytest.raises(ValueError, match="at least two"):
         split(PEOPLE.take([0, 2]))
 

@@ -1,7 +1,6 @@
 from collections import Counter
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -49,12 +48,6 @@ def test_smoothing_matches_a_plain_loop(labels, window, share, passes):
 
 def test_a_segment_does_not_bridge_frames_that_were_selected_away():
     assert list(smooth(scores_of(["l"] * 5).take(np.array([0, 1, 4])))) == [(0, 0.02, "l"), (0.04, 0.05, "l")]
-
-
-@pytest.mark.parametrize("option", [{"window": 0}, {"share": 0.3}, {"passes": -1}])
-def test_bad_options_are_refused(option):
-    with pytest.raises(ValueError, match=f"{next(iter(option))} is from"):
-        smooth(scores_of(["l"]), **option)
 
 
 def test_a_frame_that_is_an_example_gets_its_own_label(spoken, reading):

@@ -106,10 +106,7 @@ def test_conforms(learner, spoken):
 @pytest.mark.parametrize(
     ("learner", "options", "message"),
     [
-        (knn, {"k": 0}, "k is from 1"),
-        (knn, {"coefficients": [0, 1]}, "numbered from 1 to 4"),
-        (gaussian, {"pooling": 2}, "from 0 to 1"),
-        (frame_svm, {"cost": 0}, "cost is from"),
+        (knn, {"coefficients": [1, 5]}, "numbered from 1 to 4"),
         (tandem, {"vowels": ["m", "s"]}, "both vowels and consonants"),
     ],
 )

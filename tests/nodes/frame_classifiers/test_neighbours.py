@@ -28,8 +28,8 @@ def test_finds_the_neighbours_that_a_kd_tree_does(pruned, count, width, k, round
     values = np.random.default_rng(count).normal(offset, 1, (count + 50, width))
     values = values.round() if rounded else values  # rounding makes many points equal
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(neighbours, "BLOCK_CELLS", 256)
-        patch.setattr(neighbours, "PRUNING_CELLS", 256)
+        patch.setattr(neighbours, "BLOCK_DISTANCES", 256)
+        patch.setattr(neighbours, "BLOCK_BOUNDS", 256)
         if pruned:
             patch.setattr(neighbours, "PRUNING_POINTS", 0)
             patch.setattr(neighbours, "PRUNING_QUERIES", 0)

@@ -74,5 +74,3 @@ def test_bad_input_is_explained(examples):
         svm(examples([[0], [np.nan]], "ab"))
     with pytest.raises(ValueError, match=r"every recording has the label 'a'.*two classes"):
         svm(examples([[0], [1]], "aa"))
-    with pytest.raises(ValueError, match="cost is above 0"):
-        svm(examples([[0], [1]], "ab"), cost=0)

@@ -67,7 +67,7 @@ def test_breath_lowers_every_sign_of_periodicity():
 def test_only_the_level_depends_on_gain_and_nothing_on_the_block_size(monkeypatch):
     audio, stage = mixed(vowel(), noise(level=0.01)), lambda a: [spectral_descriptors(a), voicing(a)]
     loud = np.hstack([frames.data for frames in stage(audio)])
-    monkeypatch.setattr(levelled_spectra, "BLOCK", 17)
+    monkeypatch.setattr(levelled_spectra, "BLOCK_FRAMES", 17)
     soft = np.hstack([frames.data for frames in stage(Audio(audio.samples / 100 + 0.001, 16000))])
     np.testing.assert_allclose(loud[:, 0] - soft[:, 0], 40, atol=0.01)
     np.testing.assert_allclose(loud[:, 1:], soft[:, 1:], atol=0.02)

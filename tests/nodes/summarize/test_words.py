@@ -38,7 +38,7 @@ def test_word_statistics_place_a_change_in_the_kind_of_sound_that_has_it():
 def test_pooling_is_the_same_in_blocks_and_keeps_the_measures(learn, monkeypatch):
     model, sound = learn(TRAINING, words=12), two_kinds(9)
     whole = model.measure(sound)
-    monkeypatch.setattr(codebook, "BLOCK", 7)
+    monkeypatch.setattr(codebook, "BLOCK_FRAMES", 7)
     (found,) = model.apply(Corpus.of([describe(sound, [Measures(("own",), np.array([3.0]))])]))
     assert found.names == ("own", *whole.names)
     np.testing.assert_allclose(found.values, [3, *whole.values], atol=1e-5)

@@ -11,11 +11,26 @@ inputs:
   only_phones: {type: list, default: [], help: "Change only these phones, or vowels, or consonants."}
   only_words: {type: list, default: [], help: Change only these words. It needs the text.}
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
+  lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
   # 1. Each reading's pitch, spectral envelope and phones.
-  mine: {use: parts/reading.yaml, audio: $source, text: $text, transcript: $transcript, alignment: $alignment, scorer: $model}
-  theirs: {use: parts/reading.yaml, audio: $accent, text: $text, transcript: $transcript, scorer: $model, rough: true}
+  mine:
+    use: parts/reading.yaml
+    audio: $source
+    text: $text
+    transcript: $transcript
+    alignment: $alignment
+    scorer: $model
+    lexicon: $lexicon
+  theirs:
+    use: parts/reading.yaml
+    audio: $accent
+    text: $text
+    transcript: $transcript
+    scorer: $model
+    lexicon: $lexicon
+    rough: true
 
   # 2. Which moments go together: a first match shows how the voices differ, and a second allows for it.
   # Where the readers say different things, the source is left alone.

@@ -3,11 +3,12 @@ description: Teach an acoustic model the marks that listeners give to phones, fo
 inputs:
   audio: {type: Corpus, help: "A manifest with the columns text, phones and scores (a mark for each phone)."}
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
+  lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
   full_marks: {type: float, default: 2, help: The mark of a phone that is said well.}
 
 steps:
   # Align each recording, listen to each phone, and fit a small network from what was heard to the marks.
-  graded: {use: fit_grader, audio: $audio, model: $model, full_marks: $full_marks}
+  graded: {use: fit_grader, audio: $audio, model: $model, lexicon: $lexicon, full_marks: $full_marks}
 
 outputs:
   model: $graded

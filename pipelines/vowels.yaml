@@ -2,13 +2,15 @@ description: From recordings and their transcripts to TextGrids and a table of F
 
 inputs:
   audio: {type: Corpus, help: "A folder with a sub-folder for each speaker and a .txt beside each recording, or a manifest."}
+  text: {type: str, default: "", help: "The words themselves, if every recording has the same."}
+  transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
   points: {type: list, default: [20, 35, 50, 65, 80], help: "Where to measure, in per cent of each vowel."}
   formant_ceiling_hz: {type: float, default: null, help: "One for everybody. By default each speaker gets their own."}
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
-  aligned: {use: align, audio: $audio, model: $model, lexicon: $lexicon}
+  aligned: {use: align, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
 
   # After correcting the TextGrids, run this step alone: `voxgraph run vowel-formants`.
   vowels:

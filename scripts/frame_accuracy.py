@@ -16,16 +16,15 @@ import voxgraph
 from voxgraph import Audio, Examples, Scorer, Segments
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
 from voxgraph_nodes.frame_classifiers.energy_select import energy_select
-from voxgraph_nodes.phones import is_pause
+from voxgraph_nodes.phones import TIMIT_VARIANTS, is_pause
 
 # The usual folding, except that closures and flaps count as stops, as they do in a dictionary.
-MERGED = "ao:aa ax:ah ax-h:ah axr:er hv:hh ix:ih el:l em:m en:n nx:n eng:ng zh:sh ux:uw dx:t"
-FOLDED = dict(pair.split(":") for pair in MERGED.split()) | {f"{stop}cl": stop for stop in "bdgptk"}
+FOLDED = TIMIT_VARIANTS | {"AO": "AA", "AX": "AH", "AX-H": "AH", "ZH": "SH", "DX": "T"}
 LEARNERS = ("knn", "gaussian", "frame_svm", "tandem")
 
 
 def folded(label: str) -> str:
-    return FOLDED.get(label.lower(), label.lower())
+    return FOLDED.get(label.upper(), label).lower()
 
 
 def labelled(path: Path) -> tuple[Audio, Segments]:

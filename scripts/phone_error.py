@@ -16,7 +16,7 @@ from voxgraph import Recording, Segments
 from voxgraph_nodes.acoustic.bundled import english_model
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.recognition import recognise
-from voxgraph_nodes.acoustic.text.edits import counterparts
+from voxgraph_nodes.acoustic.text.edit_distance import counterparts
 from voxgraph_nodes.phones import is_pause
 
 RELEASES = {"dcl": ("d", "jh"), "tcl": ("t", "ch")} | {f"{stop}cl": (stop,) for stop in "bgpk"}

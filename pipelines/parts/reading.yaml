@@ -7,6 +7,7 @@ inputs:
   alignment: {type: Tiers, default: null, help: "Its phones, and perhaps its words, from a TextGrid."}
   rough: {type: bool, default: false, help: "Rough phones will do, since nobody is to read them."}
   scorer: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
+  lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
   sound: {use: resample, audio: $audio, rate: 16000}
@@ -31,6 +32,7 @@ steps:
     text: $text
     transcript: $transcript
     model: $model
+    lexicon: $lexicon
     rough: $rough
   reading: {use: reading, envelope: $envelope, pitch: $pitch, phones: $labels.phones}
 

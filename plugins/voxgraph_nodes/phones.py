@@ -1,4 +1,4 @@
-"""Which phone labels are vowels and which are pauses, in ARPAbet, TIMIT and IPA."""
+"""Phone labels in ARPAbet, TIMIT and IPA: which are vowels, which are pauses, and which are the same."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -48,6 +48,11 @@ def plain(label: str) -> str:
 
 
 def is_pause(label: str) -> bool:
+    """Whether a label is empty, or one of the usual names for silence and noise.
+
+    >>> is_pause("h#"), is_pause("SIL"), is_pause("S")
+    (True, True, False)
+    """
     return label.strip().upper() in PAUSES
 
 
@@ -60,6 +65,9 @@ def is_vowel(label: str, named: Sequence[str] = ()) -> bool:
     """Whether a label is a known vowel or among those `named`.
 
     Stress, length and diacritics are ignored. `y` alone is the consonant of ARPAbet and TIMIT.
+
+    >>> is_vowel("AA1"), is_vowel("ɔɪ"), is_vowel("y"), is_vowel("@", named=["@"])
+    (True, True, False, True)
     """
     if plain(label) in TIMIT or plain(label) in map(plain, named):
         return True

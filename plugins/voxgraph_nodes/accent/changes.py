@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voxgraph import Array, Frames
+from voxgraph import Array, Frames, internal
 from voxgraph_nodes.accent.envelope import BANDS_HZ, level, to_db, to_power
 from voxgraph_nodes.accent.reading import Reading, check_clocks
 from voxgraph_nodes.accent.tracks import blur, local_mean, ramp, soft_limit
@@ -12,16 +12,29 @@ from voxgraph_nodes.accent.tracks import blur, local_mean, ramp, soft_limit
 # A vowel's accent lies in its first three or four formants. Above them, and in its lowest harmonics, lies
 # the voice. A consonant's lies in every band.
 FORMANTS = ramp(BANDS_HZ, 175, 350) * ramp(BANDS_HZ, 5600, 4500)
-VOWEL_SHARES, CONSONANT_SHARES = 0.86 * FORMANTS, 0.75 * np.maximum(FORMANTS, 0.7)
 NOISE_BANDS = ramp(BANDS_HZ, 1200, 2000)
 # Matrices that smooth across the bands.
 FINE, BROAD = (blur(np.eye(len(BANDS_HZ)), bands).T for bands in (0.8, 10))
 
-# The share of each kind of difference that is taken over. The rest is voice, or chance.
-TILT_SHARE, NASAL_SHARE, LEVEL_SHARE, MELODY_SHARE = 0.8, 0.3, 0.58, 0.8
+# The share of each kind of difference that is taken over. The rest is voice, or chance. They were tuned for
+# the most accent that leaves the words and the voice intact, by the figures in docs/accent.md.
+VOWEL_SHARES = 0.86 * FORMANTS
+CONSONANT_SHARES = 0.75 * np.maximum(FORMANTS, 0.7)
+TILT_SHARE = 0.8
+NASAL_SHARE = 0.3
+LEVEL_SHARE = 0.58
+MELODY_SHARE = 0.8
 
-LARGEST_GAIN_DB, LARGEST_LEVEL_DB, LARGEST_SEMITONES, LARGEST_STRETCH = 40, 10, 5, 2.5
+LARGEST_GAIN_DB = 40
+LARGEST_LEVEL_DB = 10
+LARGEST_SEMITONES = 5
+LARGEST_STRETCH = 2.5
+FASTEST_PACE = 5
+# As a band rises through these levels above the background, it goes from unusable to wholly usable.
 CLEAR_OF_NOISE_DB = (3, 9)
+CLEAR_BURST_DB = (3, 15)
+# Pitches further apart than these are creak or octave errors: from each other, and from the usual pitch.
+APART_SEMITONES, OWN_SEMITONES, TARGET_SEMITONES = 8, 9.5, 10
 
 # Deviations of smoothing, in frames of 5 ms.
 SPECTRUM_FRAMES, RHYTHM_FRAMES, MELODY_FRAMES = 1.2, 2.5, 6
@@ -35,6 +48,7 @@ class SpectralChange:
     noise: Frames
 
 
+@internal
 def spectral_change(source: Reading, target: Reading, amount: Frames) -> SpectralChange:
     """The filter that gives the source the target's vowels, consonants and stress, and the noise it lacks.
 
@@ -42,20 +56,21 @@ def spectral_change(source: Reading, target: Reading, amount: Frames) -> Spectra
     the burst has to be added as noise.
     """
     check_clocks(source, target.envelope, amount)
-    own, share = source.envelope.data, amount.column("spectrum").astype(np.float32) * target.speech
-    heard = ramp(source.snr_db, *CLEAR_OF_NOISE_DB)
+    own = source.envelope.data
+    share = np.where(target.speech, amount.column("spectrum").astype(np.float32), 0)
+    usable = ramp(source.snr_db, *CLEAR_OF_NOISE_DB)
 
-    def possible(gains: Array) -> Array:
+    def without_background(gains: Array) -> Array:
         """Raising a band that holds only background would raise the background."""
-        return np.asarray(np.minimum(gains, gains * heard))
+        return np.asarray(np.minimum(gains, gains * usable))
 
     own_level, difference = level(own), target.envelope.data - own
-    louder = level(own + possible(difference)) - own_level
+    louder = level(own + without_background(difference)) - own_level
     stress = soft_limit(LEVEL_SHARE * blur(louder * share, SPECTRUM_FRAMES), LARGEST_LEVEL_DB)
     gains = new_shape(difference - louder[:, None], source, target, share) + stress[:, None]
     # A new shape would change the level too, which is for the stress alone to do.
-    gains += blur(own_level + stress - level(own + possible(gains)), 1)[:, None]
-    gains = blur(possible(gains), 0.8)
+    gains += blur(own_level + stress - level(own + without_background(gains)), 1)[:, None]
+    gains = blur(without_background(gains), 0.8)
     noise = missing_noise(target, own + gains, share.clip(0, 1), own_level)
     return SpectralChange(replace(source.envelope, data=gains), replace(source.envelope, data=noise))
 
@@ -64,6 +79,7 @@ def new_shape(difference: Array, source: Reading, target: Reading, share: Array)
     """The part of a difference in shape that is accent, smoothed in time."""
     difference -= difference @ BROAD * ((1 - TILT_SHARE) * blur(source.voiced, 2))[:, None]
     difference *= (share * np.where(source.nasal & target.nasal, np.float32(NASAL_SHARE), 1))[:, None]
+    # Well inside a stretch where both readers are voiced, the sound is taken for a vowel.
     vocalic = blur(blur(source.voiced & target.voiced, 2) > 0.95, 1.5)
     shares = CONSONANT_SHARES + np.outer(vocalic, VOWEL_SHARES - CONSONANT_SHARES)
     return soft_limit(blur(difference, SPECTRUM_FRAMES) * shares, LARGEST_GAIN_DB)
@@ -75,19 +91,26 @@ def missing_noise(target: Reading, filtered: Array, share: Array, own_level: Arr
     wanted = wanted - (1 - LEVEL_SHARE) * (level(wanted) - own_level)[:, None]
     present = to_power(blur(filtered, 1))
     lacking = np.maximum(to_power(blur(wanted, 1)) - 2 * present, 0)
-    lacking *= blur(share**2 * ~target.voiced, 1)[:, None] * NOISE_BANDS * ramp(target.snr_db, 3, 15)
+    lacking *= (
+        blur(np.where(target.voiced, 0, share**2), 1)[:, None]
+        * NOISE_BANDS
+        * ramp(target.snr_db, *CLEAR_BURST_DB)
+    )
     # Noise that would be masked is not worth the making.
-    lacking *= (lacking > present / 2).any(axis=1, keepdims=True)
+    lacking[~(lacking > present / 2).any(axis=1)] = 0
     return np.asarray(to_db(lacking) @ FINE)
 
 
+@internal
 def prosodic_change(source: Reading, target: Reading, match: Frames, amount: Frames) -> Frames:
     """The `stretch` and the rise in `semitones` that give the source the target's rhythm and melody.
 
     Pauses keep their length.
     """
     check_clocks(source, target.envelope, match, amount)
-    pace = local_mean(np.minimum(match.column("pace"), 5), source.speech, RHYTHM_FRAMES, otherwise=1)
+    pace = local_mean(
+        np.minimum(match.column("pace"), FASTEST_PACE), source.speech, RHYTHM_FRAMES, otherwise=1
+    )
     stretch = pace.clip(1 / LARGEST_STRETCH, LARGEST_STRETCH) ** blur(amount.column("timing"), 2)
     stretch = stretch.clip(LARGEST_STRETCH**-2, LARGEST_STRETCH**2)
     return source.frames(
@@ -96,10 +119,10 @@ def prosodic_change(source: Reading, target: Reading, match: Frames, amount: Fra
 
 
 def melody(source: Reading, target: Reading) -> Array:
-    """The target's pitch less the source's, in semitones, less creak and the tracker's octave errors."""
+    """The target's pitch less the source's, in semitones, without creak and the tracker's octave errors."""
     usual = np.median(source.f0_hz[source.voiced])
     own, wanted = (12 * np.log2(side.f0_hz / usual) for side in (source, target))
-    sound = (np.abs(wanted - own) < 8) & (np.abs(own) < 9.5) & (np.abs(wanted) < 10)
-    sound &= target.speech & source.voiced & target.voiced
-    rise = MELODY_SHARE * local_mean(wanted - own, sound, MELODY_FRAMES)
+    reliable = target.speech & source.voiced & target.voiced & (np.abs(wanted - own) < APART_SEMITONES)
+    reliable &= (np.abs(own) < OWN_SEMITONES) & (np.abs(wanted) < TARGET_SEMITONES)
+    rise = MELODY_SHARE * local_mean(wanted - own, reliable, MELODY_FRAMES)
     return rise.clip(-LARGEST_SEMITONES, LARGEST_SEMITONES)

@@ -1,10 +1,11 @@
 """Features by which two voices can be matched in time."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Frames, Scores, Segments
+from voxgraph import Array, Frames, Range, Scores, Segments, internal
 from voxgraph_nodes.accent.envelope import to_db, to_power
 from voxgraph_nodes.accent.reading import Reading
 from voxgraph_nodes.accent.tracks import blur, rows_at, sampled
@@ -15,14 +16,22 @@ from voxgraph_nodes.signal.deltas import slopes
 
 CEPSTRA = 13
 BANDS = slice(2, 76)  # 50 Hz to 7 kHz
-DEPTH_DB = 30
+DEPTH_DB = 30  # of the floor under each band's loud frames
 SLOPE_WEIGHT = 2
-LABEL_SHARE = 0.2
-STEADY = 0.3  # frames of speech lie about 0.7 from their mean
+LABEL_SHARE = 0.2  # of a frame's probability, which is moved to its labelled phone
+LEAST_MOVEMENT = 0.3  # frames of speech lie about 0.7 from their mean
+RIDGE_FRAMES = 4000
 RIDGE = 0.004
 
 
-def cues(reading: Reading, posteriors: Scores, phones: Segments, *, phone_weight: float = 1.5) -> Frames:
+@internal
+def cues(
+    reading: Reading,
+    posteriors: Scores,
+    phones: Segments,
+    *,
+    phone_weight: Annotated[float, Range(0, 10)] = 1.5,
+) -> Frames:
     """What a reading says, every 10 ms of its speech: cepstra, their slopes and phone posteriors.
 
     Two frames taken at random lie about 1 apart. Pauses are left out, since two readers seldom pause alike.
@@ -30,12 +39,11 @@ def cues(reading: Reading, posteriors: Scores, phones: Segments, *, phone_weight
     words that only the other reader said to it, and not to their neighbours.
 
     Args:
-        phone_weight: Of the posteriors against the cepstra, from 0 to 10.
+        phone_weight: Of the posteriors against the cepstra.
     """
-    if not 0 <= phone_weight <= 10:
-        raise ValueError(f"phone_weight is from 0 to 10, not {phone_weight}")
     if not len(posteriors) or not posteriors.data.min() >= 0:
         raise ValueError("posteriors are probabilities, from 0 to 1, for at least one frame")
+    # Every second frame of the speech, and of the few frames around it.
     rows = 2 * np.flatnonzero(blur(reading.speech, 2)[::2] > 0.01)
     kept = reading.envelope.take(rows)
     positions = np.interp(kept.times, posteriors.times, np.arange(len(posteriors)))
@@ -46,10 +54,10 @@ def cues(reading: Reading, posteriors: Scores, phones: Segments, *, phone_weight
         [shape[rows // 2], SLOPE_WEIGHT * slopes(shape)[rows // 2], phone_weight * heard], dtype=np.float32
     )
     data = unit_apart(data - data.mean(axis=0))
-    if np.median(np.linalg.norm(data, axis=1)) < STEADY:
+    if np.median(np.linalg.norm(data, axis=1)) < LEAST_MOVEMENT:
         raise ValueError("the sound hardly changes, so it is not running speech. Record a whole sentence")
-    before, after = np.diff(rows, prepend=-4) > 2, np.diff(rows, append=rows[-1] + 4) > 2
-    data[before | after] = 0
+    after_pause, before_pause = np.diff(rows, prepend=-4) > 2, np.diff(rows, append=rows[-1] + 4) > 2
+    data[after_pause | before_pause] = 0
     names = (f"{kind}{n}" for kind in ("c", "d_c") for n in range(CEPSTRA))
     return replace(kept, data=data, columns=(*names, *posteriors.columns))
 
@@ -66,7 +74,7 @@ def guided(posteriors: Array, classes: tuple[str, ...], phones: Segments, times:
 
 
 def cepstra(reading: Reading) -> Array:
-    """Of every second frame, centred and of unit size. A floor under each band hides the room."""
+    """The cepstra of every second frame, centred and of unit size. A floor under each band hides the room."""
     bands = reading.envelope.data[:, BANDS]
     floor = np.percentile(bands[sampled(reading.speech)], 95, axis=0).astype(np.float32) - DEPTH_DB
     floored = to_db(blur(to_power(bands), 1)[::2] + to_power(floor))
@@ -77,6 +85,7 @@ def cepstra(reading: Reading) -> Array:
     return np.asarray((shape - spoken.mean(axis=0)) / (spread**0.6 * np.linalg.norm(spread**0.4)))
 
 
+@internal
 def adapt_cues(a: Frames, b: Frames, warp: Warp) -> Frames:
     """Make `b` resemble `a`, by the linear map that best fits a first match of the two."""
     if (len(a), len(b)) != tuple(warp.path[-1] + 1) or a.columns != b.columns:
@@ -84,7 +93,7 @@ def adapt_cues(a: Frames, b: Frames, warp: Warp) -> Frames:
     steps = warp.path[sampled(np.ones(len(warp.path), bool))]
     wanted, given = a.data[steps[:, 0]].astype(float), b.data[steps[:, 1]].astype(float)
     # The ridge pulls toward leaving `b` as it is, the more so the shorter the readings.
-    ridge = RIDGE * (len(steps) + 4000) * np.eye(len(a.columns))
+    ridge = RIDGE * (len(steps) + RIDGE_FRAMES) * np.eye(len(a.columns))
     mapping = np.linalg.solve(given.T @ given + ridge, given.T @ wanted + ridge)
     # Least squares shrinks what it predicts, which would make any match look good.
     return replace(b, data=unit_apart(b.data @ mapping.astype(np.float32)))

@@ -28,12 +28,19 @@ def envelope(audio: Audio, pitch: Frames) -> Frames:
 
     A window of three periods gives the same spectrum wherever it falls in the period, and a mean over one
     harmonic spacing removes the harmonics, as in Morise's CheapTrick. Columns are named in Hz.
+
+    >>> import voxgraph
+    >>> from voxgraph.testing import vowel
+    >>> sound = vowel(formants_hz=(700, 1200, 2600))
+    >>> shape = envelope(sound, voxgraph.stage("pitch")(sound))
+    >>> abs(int(shape.columns[shape.data[100].argmax()]) - 700) < 50
+    True
     """
     check_samples(audio, needed=1)
     samples = resample(audio, rate=RATE).samples
     clock = Clock(RATE, HOP, HOP, audio.duration, -HOP // 2)
     times = clock.times(np.arange(len(samples) // HOP + 1))
-    f0_hz = unbroken(pitch, times)
+    f0_hz = continuous_pitch(pitch, times)
     f0_hz = np.where(voiced_at(pitch, times), f0_hz, np.clip(np.median(f0_hz), *UNVOICED_HZ))
     # Frames whose pitch is the same to the semitone share a window and a smoothing matrix.
     semitones = np.rint(12 * np.log2(f0_hz.clip(*PITCH_RANGE_HZ))).astype(int)
@@ -47,7 +54,7 @@ def envelope(audio: Audio, pitch: Frames) -> Frames:
     return Frames(to_db(power), clock, COLUMNS)
 
 
-class Analysis:
+class BandAnalysis:
     """From windows of a voice at one pitch to the power density in each band."""
 
     def __init__(self, f0_hz: float) -> None:
@@ -68,11 +75,11 @@ class Analysis:
 
 
 @cache
-def analysis_at(semitone: int) -> Analysis:
-    return Analysis(2 ** (semitone / 12))
+def analysis_at(semitone: int) -> BandAnalysis:
+    return BandAnalysis(2 ** (semitone / 12))
 
 
-def unbroken(pitch: Frames, times: Array) -> Array:
+def continuous_pitch(pitch: Frames, times: Array) -> Array:
     """The pitch at each time, drawn straight across the unvoiced stretches."""
     f0_hz = pitch.column("f0_hz")
     voiced = f0_hz > 0

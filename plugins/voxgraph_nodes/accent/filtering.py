@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames
+from voxgraph import Array, Audio, Frames, Range
 from voxgraph_nodes.accent.envelope import RATE, regridded
 from voxgraph_nodes.accent.tracks import rows_at
 from voxgraph_nodes.signal.checks import check_samples, check_source
@@ -18,19 +19,29 @@ BLOCK_GRAINS = 64
 LARGEST_GAIN_DB = 200
 INAUDIBLE_DB = -100
 ROLL_OFF = 8  # 48 dB an octave
+MARGIN_PERIODS = 8  # of the lower edge, within which the filter's ringing dies away
 
 
-def band_pass(audio: Audio, *, low_hz: float = 70, high_hz: float = 1000) -> Audio:
+def band_pass(
+    audio: Audio,
+    *,
+    low_hz: Annotated[float, Range(20)] = 70,
+    high_hz: Annotated[float, Range(above=20)] = 1000,
+) -> Audio:
     """Keep one band of frequencies, with no delay. Before `pitch`, it takes out rumble and hiss.
 
     Args:
-        low_hz: The lower edge, from 20 Hz. Each edge is 6 dB down.
+        low_hz: The lower edge. Each edge is 6 dB down.
         high_hz: The upper edge.
+
+    >>> from voxgraph.testing import tone
+    >>> [round(float(band_pass(tone(hz)).samples[4000:-4000].max()), 2) for hz in (300, 1000, 4000)]
+    [0.5, 0.25, 0.0]
     """
-    if not 20 <= low_hz < high_hz:
-        raise ValueError(f"a band rises from 20 Hz or more, and cannot run from {low_hz:g} to {high_hz:g} Hz")
+    if not low_hz < high_hz:
+        raise ValueError(f"low_hz ({low_hz:g}) must be below high_hz ({high_hz:g})")
     check_samples(audio, needed=1)
-    margin = int(8 * audio.rate / low_hz) + 1
+    margin = int(MARGIN_PERIODS * audio.rate / low_hz) + 1
     size = quick_size(16 * margin)
     stride, hz = size - 2 * margin, np.fft.rfftfreq(size, 1 / audio.rate)
     rise = (hz / low_hz) ** ROLL_OFF
@@ -45,10 +56,18 @@ def time_varying_filter(audio: Audio, gains: Frames) -> Audio:
 
     The gains are in dB, in columns named for their frequencies in Hz. Beyond the outer columns they are held.
     Where they are all 0, the samples stay exactly as they are.
+
+    >>> from voxgraph import Clock
+    >>> from voxgraph.testing import tone
+    >>> gains = Frames(np.array([[-20.0]]), Clock(16000, 16000, 16000, 1.0), ("1000",))
+    >>> round(float(time_varying_filter(tone(level=0.5), gains).samples.max()), 2)
+    0.05
     """
     grains = Grains.of(audio, gains)
     active = np.asarray(gains.data.any(axis=1))
-    return grains.added(audio, active, lambda start, stop: excerpt(audio.samples, start, stop), less=1)
+    return grains.added(
+        audio, active, lambda start, stop: excerpt(audio.samples, start, stop), replacing=True
+    )
 
 
 def add_noise(audio: Audio, spectra: Frames) -> Audio:
@@ -89,8 +108,16 @@ class Grains:
         cepstra[:, size // 2 + 1 :] = 0
         return cls(gains, hop, size, np.fft.rfft(cepstra))
 
-    def added(self, audio: Audio, active: Array, sound: Callable[[int, int], Array], less: int = 0) -> Audio:
-        """The recording plus a sound, given by its span of samples, through the responses less a constant."""
+    def added(
+        self, audio: Audio, active: Array, sound: Callable[[int, int], Array], replacing: bool = False
+    ) -> Audio:
+        """The recording with a filtered sound added to it.
+
+        Args:
+            active: Which frames of the gains have any effect.
+            sound: Gives its samples from one number to another.
+            replacing: Whether the sound is the recording itself, so that each grain is also taken away.
+        """
         hop, size, span = self.hop, self.size, 2 + RINGING_HOPS
         count = len(audio.samples) // hop + 2
         positions = np.interp(np.arange(count) * hop / audio.rate, self.gains.times, np.arange(len(active)))
@@ -106,10 +133,11 @@ class Grains:
             grains = overlapping(sound((first - 1) * hop, (first + BLOCK_GRAINS) * hop), 2 * hop, hop)[rows]
             gains = rows_at(self.gains.data, positions[first + rows]).astype(np.float32, copy=False)
             spectra = transform(padded(grains * taper, size))
-            spectra *= polar(np.exp(gains @ real), gains @ imaginary) - less
-            rung = inverse(spectra, size)
+            responses = polar(np.exp(gains @ real), gains @ imaginary)
+            spectra *= responses - 1 if replacing else responses
+            filtered = inverse(spectra, size)
             for part in range(span):
-                result[first + rows + part] += rung[:, part * hop : (part + 1) * hop]
+                result[first + rows + part] += filtered[:, part * hop : (part + 1) * hop]
         return Audio(result.ravel()[hop : hop + len(audio.samples)], audio.rate)
 
 
@@ -121,7 +149,7 @@ def polar(size: Array, angle: Array) -> Array:
 
 
 def frequencies(gains: Frames) -> Array:
-    """What the columns stand for, once the frames are seen to be a filter."""
+    """The frequency of each column in Hz. Frames that are not a filter's gains are refused."""
     named = all(name.replace(".", "", 1).isdecimal() for name in gains.columns)
     hz = np.array(gains.columns if named else [], float)
     if not len(hz) or np.any(np.diff(hz) <= 0):

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from voxgraph import Audio, Scorer, Scores, Segments, Tiers, Transcript, internal
+from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.recognition import recognise
+from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.frame_classifiers.labelling import smooth
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.signal.spans import merged
@@ -31,6 +33,7 @@ def label_reading(
     alignment: Tiers | None = None,
     transcript: Transcript | None = None,
     model: Scorer | None = None,
+    lexicon: Lexicon | None = None,
     *,
     text: str = "",
     rough: bool = False,
@@ -43,12 +46,12 @@ def label_reading(
     Args:
         text: The words that were read.
         rough: In place of recognition, take each frame's likeliest phone, which costs next to nothing.
+            The times of a transcript's utterances are ignored, as they are those of the other reading.
     """
     if alignment is None and (text.strip() or transcript):
-        # Imported late: most runs have no text, and need no lexicon.
-        from voxgraph_nodes.acoustic.alignment import align
-
-        alignment = align(audio, transcript, model, text=text).tiers
+        if rough and transcript:
+            transcript = Transcript(transcript.text)
+        alignment = align(audio, transcript, model, lexicon, text=text).tiers
     elif alignment is None and rough:
         alignment = Tiers((smooth(posteriors, window=5, share=0.5, passes=1),))
     elif alignment is None:

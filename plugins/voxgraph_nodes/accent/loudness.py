@@ -1,5 +1,7 @@
 """Bringing a changed recording back to the level of the original, without clipping."""
 
+from math import ceil
+
 import numpy as np
 
 from voxgraph import Array, Audio
@@ -17,12 +19,16 @@ def match_loudness(audio: Audio, original: Audio) -> Audio:
     """Give a recording the level of another, pauses apart. Peaks that would clip are eased down.
 
     A recording that equals the other is returned as it is.
+
+    >>> from voxgraph.testing import tone
+    >>> round(float(match_loudness(tone(level=0.1), tone(level=0.4)).samples.max()), 2)
+    0.4
     """
     if np.array_equal(audio.samples, original.samples):
         return audio
-    blocks = cut(audio)
+    blocks = in_blocks(audio)
     present = active_power(blocks)
-    gain = (active_power(cut(original)) / present) ** 0.5 if present else 1.0
+    gain = (active_power(in_blocks(original)) / present) ** 0.5 if present else 1.0
     peaks = gain * np.maximum(blocks.max(axis=1), -blocks.min(axis=1))
     # Each cut is held over all that the blur and the lines between blocks reach, so neither lets a peak by.
     reach = 3 * EASING_BLOCKS + 1
@@ -34,12 +40,14 @@ def match_loudness(audio: Audio, original: Audio) -> Audio:
     return Audio(result.ravel()[: len(audio.samples)], audio.rate)
 
 
-def cut(audio: Audio) -> Array:
+def in_blocks(audio: Audio) -> Array:
+    """Blocks by samples, with the last block filled up with zeros."""
     check_samples(audio, needed=1)
     size = max(1, round(BLOCK_SECONDS * audio.rate))
-    return excerpt(audio.samples, 0, -(-len(audio.samples) // size) * size).reshape(-1, size)
+    return excerpt(audio.samples, 0, ceil(len(audio.samples) / size) * size).reshape(-1, size)
 
 
 def active_power(blocks: Array) -> float:
+    """The mean power outside the pauses."""
     power = np.vecdot(blocks, blocks).astype(float) / blocks.shape[1]
     return float(power[power >= QUIET * power.mean()].mean())

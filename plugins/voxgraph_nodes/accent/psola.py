@@ -4,10 +4,11 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Segments
+from voxgraph import Array, Audio, Frames, Range, Segments, internal
 from voxgraph_nodes.accent.tracks import rows_at
 from voxgraph_nodes.signal.checks import check_source
 from voxgraph_nodes.signal.spans import excerpt
@@ -16,10 +17,24 @@ LONGEST_PERIOD_SECONDS = 1 / 55
 NOISE_GRAIN_SECONDS = 0.008
 SLACK = 0.7  # how many grains the output may run early or late before one is dropped or repeated
 LARGEST_FACTOR = 10
+LARGEST_SEMITONES = 24
+
+
+class Join(NamedTuple):
+    """A stretch of the output, in which the sound after one mark turns into the sound before another."""
+
+    leaves: int
+    arrives: int
+    samples: int
 
 
 def psola(
-    audio: Audio, pulses: Segments, prosody: Frames | None = None, *, stretch: float = 1, semitones: float = 0
+    audio: Audio,
+    pulses: Segments,
+    prosody: Frames | None = None,
+    *,
+    stretch: Annotated[float, Range(1 / LARGEST_FACTOR, LARGEST_FACTOR)] = 1,
+    semitones: Annotated[float, Range(-LARGEST_SEMITONES, LARGEST_SEMITONES)] = 0,
 ) -> Audio:
     """Change a voice's durations and pitch, and keep its formants.
 
@@ -30,6 +45,12 @@ def psola(
         prosody: Changes that vary over time, in columns `stretch` and `semitones`.
         stretch: A further factor on every duration.
         semitones: A further rise in pitch.
+
+    >>> from voxgraph.testing import vowel
+    >>> times = np.arange(0, 1, 1 / 100)
+    >>> pulses = Segments(times, times, ("",) * 100, 1.0, points=True)
+    >>> psola(vowel(100, seconds=1), pulses, stretch=1.5).duration
+    1.5
     """
     check_source(audio, pulses.duration, "the pulses")
     marks, voiced = grain_marks(pulses.starts * audio.rate, len(audio.samples), audio.rate)
@@ -41,15 +62,18 @@ def psola(
         stretches *= np.interp(middles, prosody.times, prosody.column("stretch"))
         rises += np.interp(middles, prosody.times, prosody.column("semitones"))
         due = stretched_times(prosody, marks / audio.rate) * audio.rate * stretch
-    if not np.all((stretches >= 1 / LARGEST_FACTOR) & (stretches <= LARGEST_FACTOR) & (np.abs(rises) <= 24)):
-        raise ValueError(f"stretch is from {1 / LARGEST_FACTOR} to {LARGEST_FACTOR}, and semitones -24 to 24")
+    if not np.all((stretches >= 1 / LARGEST_FACTOR) & (stretches <= LARGEST_FACTOR)):
+        raise ValueError(f"with the prosody's, stretch is from {1 / LARGEST_FACTOR} to {LARGEST_FACTOR}")
+    if not np.all(np.abs(rises) <= LARGEST_SEMITONES):
+        raise ValueError(f"with the prosody's, semitones is from -{LARGEST_SEMITONES} to {LARGEST_SEMITONES}")
     gaps = np.diff(marks)
-    steps = np.maximum(1, np.rint(gaps * 2 ** (-rises * voiced / 12))).astype(int)
+    steps = np.maximum(1, np.rint(gaps * 2 ** (np.where(voiced, -rises, 0) / 12))).astype(int)
     joins = list(schedule(due.tolist(), steps.tolist()))
     samples = overlap_add(audio.samples, marks.tolist(), voiced.tolist(), joins)
     return Audio(excerpt(samples, 0, round(due[-1])), audio.rate)
 
 
+@internal
 def retime(frames: Frames, prosody: Frames) -> Frames:
     """Move frames to where `psola` moves their sound."""
     if not len(frames):
@@ -84,28 +108,27 @@ def grain_marks(pulses: Array, length: int, rate: int) -> tuple[Array, Array]:
     counts = np.where(periodic, 1, np.rint(gaps / max(4, NOISE_GRAIN_SECONDS * rate)).clip(1)).astype(int)
     gap = np.repeat(np.arange(len(gaps)), counts)
     place = np.arange(len(gap)) - np.repeat(counts.cumsum() - counts, counts)
-    jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(gap)) * (place > 0)
+    jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(gap))
+    jitter[place == 0] = 0
     marks = anchors[gap] + np.rint((place + jitter) * (gaps / counts)[gap]).astype(int)
     return np.r_[marks, length], periodic[gap]
 
 
-def schedule(due: list[float], steps: list[int]) -> Iterator[tuple[int, int, int]]:
-    """The output as joins: the mark that each leaves, the mark that it arrives at, and its length."""
+def schedule(due: list[float], steps: list[int]) -> Iterator[Join]:
+    """The joins, of the given lengths, that bring each mark close to the sample at which it is due."""
     mark, now, last = 0, 0, len(steps)
     while mark < last:
         now += steps[mark]
         before = min(bisect(due, now), last) - 1
         wanted = before + (now - due[before]) / (due[before + 1] - due[before])
         arrival = mark + 1 if abs(wanted - mark - 1) < SLACK else min(max(round(wanted), 1), last)
-        yield mark, arrival, steps[mark]
+        yield Join(mark, arrival, steps[mark])
         mark = arrival
 
 
-def overlap_add(
-    samples: Array, marks: list[int], voiced: list[bool], joins: list[tuple[int, int, int]]
-) -> Array:
+def overlap_add(samples: Array, marks: list[int], voiced: list[bool], joins: list[Join]) -> Array:
     """In each join, what follows one mark fades out while what leads up to the other fades in."""
-    result, now = np.zeros(sum(step for _, _, step in joins), np.float32), 0
+    result, now = np.zeros(sum(join.samples for join in joins), np.float32), 0
     for mark, arrival, step in joins:
         start, stop, join = marks[mark], marks[arrival], result[now : now + step]
         now += step

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voxgraph import Array, Frames, Segments
-from voxgraph_nodes.accent.envelope import BANDS_HZ, COLUMNS, level, unbroken
+from voxgraph import Array, Frames, Segments, internal
+from voxgraph_nodes.accent.envelope import BANDS_HZ, COLUMNS, continuous_pitch, level
 from voxgraph_nodes.accent.tracks import blur, bridged, sampled
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.voice.grid import voiced_at
@@ -16,7 +16,8 @@ LONGEST_CLOSURE_SECONDS = 0.12  # a longer silence is a pause
 SPEECH_RANGE_DB = 35
 NOISE_PERCENTILE = 8
 NASALS = ("m", "n", "ng", "ŋ")
-SPEECH_WEIGHTS = np.clip(BANDS_HZ / 1000, 0.3, 3) * (BANDS_HZ > 130)  # against rumble, and for weak hisses
+# The weight of each band in a frame's loudness: none for rumble, and more for weak hisses.
+SPEECH_WEIGHTS = np.where(BANDS_HZ > 130, np.clip(BANDS_HZ / 1000, 0.3, 3), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Reading:
         return Frames(np.column_stack(list(tracks.values())), self.envelope.clock, tuple(tracks))
 
 
+@internal
 def reading(envelope: Frames, pitch: Frames, phones: Segments) -> Reading:
     """Gather a reading's envelope and pitch, and tell its speech from its pauses and background noise."""
     if envelope.columns != COLUMNS:
@@ -56,11 +58,14 @@ def reading(envelope: Frames, pitch: Frames, phones: Segments) -> Reading:
         )
     loudness = blur(level(envelope.data, SPEECH_WEIGHTS), 2)
     quiet, loud = np.percentile(loudness, 4), np.percentile(loudness[voiced], 92)
+    # Speech lies at least a quarter of the way from the quietest frames to the loudest vowels.
     audible = loudness >= max(quiet + (loud - quiet) / 4, loud - SPEECH_RANGE_DB)
     speech = bridged(audible & spoken, round(LONGEST_CLOSURE_SECONDS / step))
     steady = blur(envelope.data, 1.5)
     noise = np.percentile(steady[sampled(np.ones_like(speech))], NOISE_PERCENTILE, axis=0)
-    return Reading(envelope, unbroken(pitch, times), voiced, speech, nasal, steady - np.float32(noise))
+    return Reading(
+        envelope, continuous_pitch(pitch, times), voiced, speech, nasal, steady - np.float32(noise)
+    )
 
 
 def labelled(tier: Segments, test: Callable[[str], bool], times: Array) -> Array:

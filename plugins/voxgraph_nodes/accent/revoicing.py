@@ -8,19 +8,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from voxgraph import Array
+from voxgraph import Array, internal
 from voxgraph_nodes.accent.envelope import BANDS_HZ, level, regridded
 from voxgraph_nodes.accent.reading import Reading, check_clocks
 from voxgraph_nodes.accent.tracks import blur, sampled
 
-RATIOS = np.exp(np.linspace(-0.4, 0.4, 41))
+RATIOS = np.exp(np.linspace(-0.4, 0.4, 41))  # those that are tried, from 0.67 to 1.49
 FORMANT_BANDS = (BANDS_HZ > 250) & (BANDS_HZ < 4500)
 PERCENTILES = np.linspace(2, 98, 7)
 FORMANTS_WITH_PITCH = 0.27  # women's formants are some 17% above men's, and their pitch 80%
-EMPTY_DB = 55
+EMPTY_DB = 55  # a band that never comes this near the strongest holds nothing
+VOWEL_RANGE_DB = 6  # voiced frames further below their median are nasals and voiced consonants
+LARGEST_WIDENING = 3  # of a pitch range
 FEWEST_FRAMES = 20
 
 
+@internal
 def tract_ratio(source: Reading, accent: Reading) -> float:
     """How much higher the other reader's formants lie: the source's vocal tract length over theirs.
 
@@ -30,7 +33,7 @@ def tract_ratio(source: Reading, accent: Reading) -> float:
     rows = sampled(both_voiced(source, accent))
     usual = np.median(accent.f0_hz[rows] / source.f0_hz[rows]) ** FORMANTS_WITH_PITCH
     loudness = level(source.envelope.data[rows])
-    rows = rows[loudness >= np.median(loudness) - 6]
+    rows = rows[loudness >= np.median(loudness) - VOWEL_RANGE_DB]
     # Less each reader's mean and each frame's level, which say nothing of where the formants lie.
     own, other = (
         side.envelope.data[rows] - side.envelope.data[rows].mean(axis=0) for side in (source, accent)
@@ -43,6 +46,7 @@ def tract_ratio(source: Reading, accent: Reading) -> float:
     return float(np.sqrt(min(RATIOS, key=misfit) * usual))
 
 
+@internal
 def scale_formants(reading: Reading, ratio: float) -> Reading:
     """Divide a reading's formant frequencies by a ratio, as if its vocal tract were that much longer."""
     if not 0.5 <= ratio <= 2:
@@ -52,6 +56,7 @@ def scale_formants(reading: Reading, ratio: float) -> Reading:
     return replace(reading, envelope=envelope, snr_db=reading.snr_db @ scaling)
 
 
+@internal
 def revoice(source: Reading, accent: Reading) -> Reading:
     """The other reading as the source's voice would give it: the target of the conversion.
 
@@ -94,5 +99,5 @@ def in_range(other_hz: Array, own_hz: Array, voiced: Array) -> Array:
     (low, middle, high), (own_low, own_middle, own_high) = (
         np.percentile(np.log(hz[voiced]), [15, 50, 85]) for hz in (other_hz, own_hz)
     )
-    scale = min((own_high - own_low + 0.01) / (high - low + 0.01), 3)
+    scale = min((own_high - own_low + 0.01) / (high - low + 0.01), LARGEST_WIDENING)
     return np.asarray(np.exp(own_middle + (np.log(other_hz) - middle) * scale))

@@ -4,24 +4,26 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 
-from voxgraph import Array, Frames, Segments, flag
+from voxgraph import Array, Frames, Range, Segments, flag, internal
 from voxgraph_nodes.accent.labels import Labels
 from voxgraph_nodes.accent.reading import labelled
 from voxgraph_nodes.phones import is_vowel, plain
 
-ASPECTS = ("spectrum", "timing", "intonation")
-STRONGEST = 3
+Aspect = Literal["spectrum", "timing", "intonation"]
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
 
+@internal
 def scope(
     match: Frames,
     labels: Labels,
     *,
-    strength: float = 1,
-    change: Sequence[str] = ASPECTS,
+    strength: Annotated[float, Range(0, 3)] = 1,
+    change: Sequence[Aspect] = ASPECTS,
     phones: Sequence[str] = (),
     words: Sequence[str] = (),
 ) -> Frames:
@@ -33,16 +35,13 @@ def scope(
         phones: Change only these phones. `vowels` and `consonants` stand for all of them.
         words: Change only these words.
     """
-    if not 0 <= strength <= STRONGEST:
-        raise ValueError(f"strength is from 0 to {STRONGEST}, not {strength}")
-    if unknown := [aspect for aspect in change if aspect not in ASPECTS]:
-        raise ValueError(f"cannot change '{unknown[0]}', only: {', '.join(ASPECTS)}")
     if words and all(map(str.isdecimal, labels.words.labels)) and not all(map(str.isdecimal, words)):
-        raise ValueError("words can be chosen only when they are known. Give text= as well")
-    amount = strength * match.column("trust")
-    amount = amount * chosen(labels.phones, phones, phone_names, match.times)
-    amount = amount * chosen(labels.words, words, word_names, match.times)
-    data = np.outer(amount, [aspect in change for aspect in ASPECTS]).astype(np.float32)
+        raise ValueError("words can be chosen only when they are known. Give text= or transcript= as well")
+    wanted = chosen(labels.phones, phones, phone_names, match.times)
+    wanted &= chosen(labels.words, words, word_names, match.times)
+    data = np.zeros((len(match), len(ASPECTS)), np.float32)
+    for aspect in change:
+        data[wanted, ASPECTS.index(aspect)] = strength * match.column("trust")[wanted]
     return replace(match, data=data, columns=ASPECTS)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Segments, Table
+from voxgraph import Array, Audio, Frames, Segments, Table, internal
 from voxgraph_nodes.accent.envelope import level
 from voxgraph_nodes.accent.labels import Labels
 from voxgraph_nodes.accent.psola import stretched_times
@@ -11,9 +11,10 @@ from voxgraph_nodes.accent.revoicing import FORMANT_BANDS
 from voxgraph_nodes.phones import is_vowel
 from voxgraph_nodes.voice.formants import formants_at, usual_ceiling_hz
 
-VOWEL_POINTS = np.array([0.35, 0.5, 0.65])
+VOWEL_POINTS = np.array([0.35, 0.5, 0.65])  # as shares of its length
 
 
+@internal
 def list_edits(
     source: Reading, labels: Labels, match: Frames, amount: Frames, gains: Frames, prosody: Frames
 ) -> Table:
@@ -28,7 +29,7 @@ def list_edits(
     members = phones.at(match.times)
 
     def mean(track: Array, weights: Array | float = 1.0) -> Array:
-        """Over each phone."""
+        """The weighted mean over each phone, which is NaN where the phone has no weight."""
         weights = np.broadcast_to(weights, track.shape)
         sums, counts = (
             np.bincount(members + 1, side, len(phones) + 1)[1:] for side in (track * weights, weights)
@@ -41,7 +42,7 @@ def list_edits(
     status[mean(amount.data.max(axis=1)) > 0] = "changed"
     starts, ends = (stretched_times(prosody, edges) for edges in (phones.starts, phones.ends))
     return Table(
-        places(labels)
+        phone_columns(labels)
         | {
             "status": status,
             "spectrum_db": mean(gains.data[:, FORMANT_BANDS].std(axis=1)).round(1),
@@ -54,7 +55,7 @@ def list_edits(
     )
 
 
-def places(labels: Labels) -> dict[str, Array]:
+def phone_columns(labels: Labels) -> dict[str, Array]:
     phones, words = labels.phones, labels.words
     return {
         "start": phones.starts.round(3),
@@ -64,6 +65,7 @@ def places(labels: Labels) -> dict[str, Array]:
     }
 
 
+@internal
 def time_map(match: Frames, prosody: Frames) -> Table:
     """Each frame's time in the source, in the other reading and in the converted recording."""
     times = match.times
@@ -76,6 +78,7 @@ def time_map(match: Frames, prosody: Frames) -> Table:
     )
 
 
+@internal
 def vowel_moves(
     source: Audio,
     accent: Audio,
@@ -92,7 +95,7 @@ def vowel_moves(
     rows = np.flatnonzero([is_vowel(label) for label in labels.phones.labels])
     times = middles(labels.phones)[rows]
     ceiling = usual_ceiling_hz(reading.f0_hz[reading.voiced])
-    columns = {name: cells[rows] for name, cells in places(labels).items()}
+    columns = {name: cells[rows] for name, cells in phone_columns(labels).items()}
     for name, audio, clock, scale in (
         ("source", source, "source_s", 1),
         ("target", accent, "accent_s", ratio),

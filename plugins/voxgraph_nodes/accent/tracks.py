@@ -7,6 +7,7 @@ from voxgraph import Array
 from voxgraph_nodes.signal.spans import runs
 
 ENOUGH_ROWS = 6000
+DEFAULT_WEIGHT = 0.03  # that of `otherwise` in a local mean
 
 
 def blur(track: Array, sigma: float) -> Array:
@@ -22,7 +23,8 @@ def blur(track: Array, sigma: float) -> Array:
 
 def local_mean(values: Array, weights: Array, sigma: float, otherwise: float = 0) -> Array:
     """A weighted `blur`, which fades to `otherwise` where nothing near has weight."""
-    return np.asarray((blur(values * weights, sigma) + 0.03 * otherwise) / (blur(weights, sigma) + 0.03))
+    total = blur(values * weights, sigma) + DEFAULT_WEIGHT * otherwise
+    return np.asarray(total / (blur(weights, sigma) + DEFAULT_WEIGHT))
 
 
 def rows_at(track: Array, positions: Array) -> Array:
@@ -30,9 +32,8 @@ def rows_at(track: Array, positions: Array) -> Array:
     positions = positions.clip(0, len(track) - 1)
     below = positions.astype(int)
     rows = track[below]
-    rows += (track[np.minimum(below + 1, len(track) - 1)] - rows) * (positions - below).astype(rows.dtype)[
-        :, None
-    ]
+    above, shares = np.minimum(below + 1, len(track) - 1), (positions - below).astype(rows.dtype)
+    rows += (track[above] - rows) * shares[:, None]
     return np.asarray(rows)
 
 
@@ -47,7 +48,7 @@ def soft_limit(values: Array, limit: float) -> Array:
 
 
 def bridged(mask: Array, longest: int) -> Array:
-    """With the inner gaps of up to `longest` rows filled."""
+    """The mask with its inner gaps of up to `longest` rows filled."""
     starts, stops = runs(mask)
     short = starts[1:] - stops[:-1] <= longest
     edges = np.zeros(len(mask), int)

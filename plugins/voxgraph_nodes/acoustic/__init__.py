@@ -13,7 +13,7 @@ NODES = {
     "flat_start": "training.bootstrap",
     "realign": "training.bootstrap",
     "phone_example": "training.examples",
-    "fit_mixtures": "training.gaussians",
+    "fit_mixtures": "training.mixtures",
     "fit_network": "training.networks",
     "fit_grader": "training.grading",
     "adapt": "training.adaptation",
@@ -34,4 +34,4 @@ TYPES = {
     "Lexicon": "text.lexicon",
     "Speller": "text.speller",
 }
-FORMATS = {"Lexicon.txt": "text.files:FORMAT", "Lexicon.*": "text.files:FORMAT"}
+FORMATS = {"Lexicon.txt": "text.lexicon_files:FORMAT", "Lexicon.*": "text.lexicon_files:FORMAT"}

@@ -5,7 +5,7 @@ from typing import Annotated
 from voxgraph import Audio, Range, Scorer, Transcript
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.acoustic.text.utterances import look_up_words
+from voxgraph_nodes.acoustic.text.utterances import look_up_words, own_transcript
 from voxgraph_nodes.acoustic.timing.paths import search_paths
 from voxgraph_nodes.acoustic.timing.refining import Alignment, refine_boundaries
 from voxgraph_nodes.acoustic.timing.scoring import scores_in_turn
@@ -39,6 +39,8 @@ def align(
     >>> align(vowel(seconds=0.3), text="Ah!", least_confidence=0).phones.labels
     ('AA',)
     """
+    if for_training and not (transcript or text.strip()):
+        transcript = own_transcript(audio)  # whose refusal does not suggest one text for a whole corpus
     model = acoustic_model(model)
     utterances = look_up_words(audio, transcript, model, lexicon, text=text)
     paths = search_paths(

@@ -1,3 +1,3 @@
 """Cutting and pasting sound."""
 
-NODES = {"same_text": "matching", "choose_vowels": "choice", "splice": "splicing"}
+NODES = {"same_text": "same_text", "choose_vowels": "vowel_choice", "splice": "splicing"}

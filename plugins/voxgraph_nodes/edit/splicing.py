@@ -4,15 +4,17 @@ from typing import Literal
 
 import numpy as np
 
-from voxgraph import Array, Audio, Examples, Frames, Table
+from voxgraph import Array, Audio, Examples, Frames, Table, internal
 from voxgraph_nodes.edit.joins import blend, lengthen, likeness, match_level
 from voxgraph_nodes.signal.resampling import resample
 from voxgraph_nodes.signal.spans import moving_sums
 from voxgraph_nodes.voice.grid import values_at
 
 UNVOICED_HZ = 125.0  # sets the length of a fade where there is no pitch
+SHORTEST_GRAFT_SAMPLES = 4  # two fades, and something between them
 
 
+@internal
 def splice(
     audio: Audio, edits: Table, bank: Examples, pitch: Frames, *, join: Literal["smooth", "raw"] = "smooth"
 ) -> Audio:
@@ -37,7 +39,7 @@ def splice(
         old = audio.samples[start:stop]
         if join == "raw" and len(old):
             samples[start:stop] = np.resize(strongest(donors[label], len(old)), len(old))
-        elif len(old) >= 4:
+        elif len(old) >= SHORTEST_GRAFT_SAMPLES:
             samples[start:stop] = graft(old, donors[label], max(1, min(period, len(old) // 3)), ceiling)
     return Audio(samples, audio.rate)
 
@@ -46,10 +48,10 @@ def checked_spans(edits: Table, audio: Audio) -> Array:
     """The first and stopping sample of each edit."""
     edges = np.rint(np.column_stack([edits["start"], edits["end"]]).astype(float) * audio.rate)
     before = np.r_[0, edges[:-1, 1]][: len(edges)]
-    sound = (before <= edges[:, 0]) & (edges[:, 0] <= edges[:, 1]) & (edges[:, 1] <= len(audio.samples))
-    if not sound.all():
+    valid = (before <= edges[:, 0]) & (edges[:, 0] <= edges[:, 1]) & (edges[:, 1] <= len(audio.samples))
+    if not valid.all():
         raise ValueError(
-            f"edit {sound.argmin() + 1} is out of place. Edits must be in time order, apart, "
+            f"edit {valid.argmin() + 1} is out of place. Edits must be in time order, apart, "
             f"and within the recording's {audio.duration:.3f} s"
         )
     return np.asarray(edges, int)
@@ -59,9 +61,9 @@ def takes_of(bank: Examples, label: str, rate: int) -> list[Array]:
     """The samples of each take of a phone."""
     own, takes = bank.take(bank.labels == label), []
     for source, start, end in zip(own.sources, own.starts, own.ends):
-        sound = bank.recordings[source]
-        take = sound.samples[max(0, round(start * sound.rate)) : round(end * sound.rate)]
-        takes.append(resample(Audio(take, sound.rate), rate=rate).samples)
+        recording = bank.recordings[source]
+        take = recording.samples[max(0, round(start * recording.rate)) : round(end * recording.rate)]
+        takes.append(resample(Audio(take, recording.rate), rate=rate).samples)
     if not any(map(len, takes)):
         raise ValueError(f"the bank has no take of '{label}', only of: {' '.join(bank.names)}")
     return takes
@@ -70,12 +72,12 @@ def takes_of(bank: Examples, label: str, rate: int) -> list[Array]:
 def strongest(takes: list[Array], length: int) -> Array:
     """The stretch of greatest power among the takes. If none is that long, the longest take."""
     length = min(length, max(map(len, takes)))
-    best, most = takes[0], -1.0
+    best, best_power = takes[0], -1.0
     for take in takes:
         if len(take) >= length:
             powers = moving_sums(take**2, length)
-            if powers.max() > most:
-                best, most = take[powers.argmax() :][:length], powers.max()
+            if powers.max() > best_power:
+                best, best_power = take[powers.argmax() :][:length], powers.max()
     return best
 
 

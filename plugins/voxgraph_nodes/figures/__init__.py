@@ -5,5 +5,5 @@ NODES = {
     "draw_profile": "condition",
     "draw_importance": "condition",
     "draw_pronunciation": "pronunciation",
-    "draw_splices": "readings",
+    "draw_splices": "splices",
 }

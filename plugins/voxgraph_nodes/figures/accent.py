@@ -4,33 +4,32 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from voxgraph import Audio, Figure, Frames, Passage, Segments, Table, Tiers, Timeline
+from voxgraph import Audio, Figure, Frames, Passage, Segments, Table, Tiers, Timeline, internal
 from voxgraph_nodes.accent.labels import Labels
-from voxgraph_nodes.figures.readings import TimeMap, carried, spans
+from voxgraph_nodes.figures.tiers import TimeMap, carried, spans
 from voxgraph_nodes.figures.vowel_chart import vowel_charts
 from voxgraph_nodes.phones import ipa, is_vowel
 
 NAMES = ("source", "teacher", "result")
-SHORTEST_STRETCH_S, PAUSE_S = 0.3, 0.05
-DEEPEST_SHADE_DB, POOR_SHADE = 9, -0.5
+SHORTEST_STRETCH_SECONDS = 0.3
+PAUSE_SECONDS = 0.05
+DEEPEST_SHADE_DB = 9
+POOR_SHADE = -0.5
 
 
 def stretches(phones: Segments) -> Segments:
     """What stands in for words when there is no text: a syllable or two, spelt as its phones."""
     found: list[tuple[float, float, str]] = []
-    vowels, voiced = [*map(is_vowel, phones.labels), False], False
+    vowels, has_vowel = [*map(is_vowel, phones.labels), False], False
     for number, (start, end, label) in enumerate(phones):
-        onset = voiced and vowels[number + 1] and not vowels[number]
-        if (
-            not found
-            or start - found[-1][1] > PAUSE_S
-            or (onset and start - found[-1][0] > SHORTEST_STRETCH_S)
-        ):
+        after_pause = not found or start - found[-1][1] > PAUSE_SECONDS
+        starts_syllable = has_vowel and vowels[number + 1] and not vowels[number]
+        if after_pause or (starts_syllable and start - found[-1][0] > SHORTEST_STRETCH_SECONDS):
             found.append((start, end, ipa(label)))
-            voiced = False
+            has_vowel = False
         else:
             found[-1] = (found[-1][0], end, found[-1][2] + ipa(label))
-        voiced |= vowels[number]
+        has_vowel |= vowels[number]
     return Segments.of(found, phones.duration, "words")
 
 
@@ -58,6 +57,7 @@ def passage(words: dict[str, Segments], edits: Table) -> Passage:
     return Passage(words["source"].labels, {name: spans(tier) for name, tier in words.items()}, shades, notes)
 
 
+@internal
 def draw_accent(
     sounds: Sequence[Audio],
     pitches: Sequence[Frames],
@@ -74,8 +74,8 @@ def draw_accent(
     """
     if not len(sounds) == len(pitches) == len(NAMES):
         raise ValueError(f"give a sound and a pitch for each of: {', '.join(NAMES)}")
-    untexted = labels.words.labels == tuple(str(n + 1) for n in range(len(labels.words)))
-    own = stretches(labels.phones) if untexted else labels.words
+    no_text = labels.words.labels == tuple(str(n + 1) for n in range(len(labels.words)))
+    own = stretches(labels.phones) if no_text else labels.words
     clocks: list[TimeMap] = [np.asarray, clock_of(timing, "accent_s"), clock_of(timing, "converted_s")]
     words, timelines = {}, []
     for name, audio, pitch, clock in zip(NAMES, sounds, pitches, clocks):
@@ -83,10 +83,11 @@ def draw_accent(
         tiers = Tiers(tuple(carried(tier, clock, audio) for tier in labels.tiers))
         timelines.append(Timeline(name, audio, {"labels": tiers, "pitch": pitch}))
     matched = vowels.take(~np.isin(vowels["start"], edits["start"][edits["status"] == "poor match"]))
-    charts = vowel_charts(matched, words, named=not untexted)
+    charts = vowel_charts(matched, words, named=not no_text)
     caption = (
         "Click a word to hear all three. Deeper blue changed more, and red was left alone as a poor match."
     )
-    advice = " These are the phones that were heard: give text= to see the words." * untexted
+    if no_text:
+        caption += " These are the phones that were heard: give text= to see the words."
     parts = passage(words, edits), Figure(tuple(timelines), across=True), charts
-    return Figure(parts, "Word by word", caption + advice)
+    return Figure(parts, "Word by word", caption)

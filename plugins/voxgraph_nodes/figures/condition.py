@@ -2,16 +2,21 @@
 
 import numpy as np
 
-from voxgraph import Axis, Chart, Figure, Marks, Table
+from voxgraph import Axis, Chart, Figure, Marks, Table, internal
 
 
+@internal
 def draw_profile(profile: Table) -> Figure:
     """Chart a `likelihood_profile`: a line for each class, and the differences with the largest named."""
     states, top = profile["state"].tolist(), np.flatnonzero(profile["top"])
     places, phones = np.arange(len(states)), [state.rsplit("_", 1)[0] for state in states]
     middles = {phone: int(np.median(places[np.equal(phones, phone)])) for phone in phones}
-    across = Axis("state", names=tuple(phone * (middles[phone] == n) for n, phone in enumerate(phones)))
-    means = {name[5:]: column for name, column in profile.columns.items() if name.startswith("mean_")}
+    across = Axis(
+        "state", names=tuple(phone if middles[phone] == n else "" for n, phone in enumerate(phones))
+    )
+    means = {
+        name.removeprefix("mean_"): profile[name] for name in profile.columns if name.startswith("mean_")
+    }
     lines = tuple(Marks("line", places, column, label) for label, column in means.items())
     gaps = [Marks("line", places, profile["difference"])]
     for label in means:
@@ -27,6 +32,7 @@ def draw_profile(profile: Table) -> Figure:
     )
 
 
+@internal
 def draw_importance(importance: Table) -> Figure:
     """Chart an `importance` table: a bar for each feature, in the colour of the class that it speaks for."""
     title = "The features that matter"

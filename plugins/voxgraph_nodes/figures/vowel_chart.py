@@ -5,18 +5,20 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from voxgraph import Array, Axis, Chart, Figure, Marks, Segments, Table
-from voxgraph_nodes.figures.readings import spans
+from voxgraph_nodes.figures.tiers import spans
 from voxgraph_nodes.phones import ipa
 
-SHORTEST_S, FURTHEST = 0.05, 10
+SHORTEST_SECONDS = 0.05
+MOST_ARROWS = 10
 HIGHEST_F1_HZ = 1300  # above it, the tracker has missed F1
 SIDES = ("source", "result", "target")
 
 
 def vowel_charts(vowels: Table, words: Mapping[str, Segments], named: bool) -> Figure:
     """`words` has the same words on the clock of each timeline. Unless `named`, their labels are no help."""
+    # Sides by vowels by F1 and F2.
     hz = np.array([[vowels[f"{side}_f{n}_hz"] for n in (1, 2)] for side in SIDES], float).transpose(0, 2, 1)
-    clear = (hz > 0).all(axis=(0, 2)) & (vowels["end"] - vowels["start"] >= SHORTEST_S - 1e-6)
+    clear = (hz > 0).all(axis=(0, 2)) & (vowels["end"] - vowels["start"] >= SHORTEST_SECONDS - 1e-6)
     clear &= (hz[..., 0] < HIGHEST_F1_HZ).all(axis=0)
     if not clear.any():
         return Figure((), "Vowels", "No vowel was long and clear enough to measure.")
@@ -32,7 +34,7 @@ def vowel_charts(vowels: Table, words: Mapping[str, Segments], named: bool) -> F
     typical = [own[np.argsort(moved[own])[len(own) // 2]] for own in members]
     by_kind = moves(medians, kinds, {name: own[typical] for name, own in times.items()})
 
-    furthest = np.argsort(-moved, kind="stable")[:FURTHEST]
+    furthest = np.argsort(-moved, kind="stable")[:MOST_ARROWS]
     names = (vowels["word"] if named else labels)[furthest].tolist()
     by_word = moves(hz[:, furthest], names, {name: own[furthest] for name, own in times.items()})
 

@@ -59,7 +59,7 @@ def test_bad_filters_are_refused():
         time_varying_filter(tone(), gains([0, np.nan, 0]))
     with pytest.raises(ValueError, match="recording of 1 s"):
         time_varying_filter(tone(seconds=2), gains([0, 0, 0]))
-    with pytest.raises(ValueError, match="from 900 to 100"):
+    with pytest.raises(ValueError, match="must be below high_hz"):
         band_pass(tone(), low_hz=900, high_hz=100)
 
 

@@ -55,15 +55,19 @@ def test_only_what_is_chosen_changes(match, labels, options, seconds):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"strength": -1}, "strength is from 0 to 3"),
-        ({"strength": np.nan}, "strength is from 0 to 3"),
-        ({"change": ["pitch"]}, "only: spectrum, timing, intonation"),
-        ({"words": ["bus"]}, "do not include 'bus'"),
+        ({"strength": -1}, "from 0 to 3"),
+        ({"strength": np.nan}, "nan"),
+        ({"change": ["pitch"]}, "spectrum.*timing.*intonation"),
     ],
 )
-def test_bad_choices_are_refused(match, labels, options, message):
-    with pytest.raises(ValueError, match=message):
-        scope(match, labels, **options)
+def test_bad_choices_are_refused_before_any_sound_is_read(options, message):
+    with pytest.raises(voxgraph.PipelineError, match=message):
+        voxgraph.run("accent", source="none.wav", accent="none.wav", **options)
+
+
+def test_a_word_that_is_not_there_is_refused(match, labels):
+    with pytest.raises(ValueError, match="do not include 'bus'"):
+        scope(match, labels, words=["bus"])
 
 
 def test_one_absent_choice_is_flagged(match, labels):

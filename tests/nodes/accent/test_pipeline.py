@@ -4,7 +4,7 @@ import pytest
 import voxgraph
 from voxgraph import Audio
 from voxgraph.testing import noise, silence
-from voxgraph_nodes.accent.loudness import active_power, cut
+from voxgraph_nodes.accent.loudness import active_power, in_blocks
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.signal.resampling import resample
 
@@ -74,7 +74,9 @@ def test_rate_and_loudness_are_kept_without_clipping(convert, source, rate, peak
     converted = result["converted"]
     assert converted.rate == rate
     assert np.abs(converted.samples).max() < 1
-    assert 10 * np.log10(active_power(cut(converted)) / active_power(cut(given))) == pytest.approx(0, abs=0.5)
+    assert 10 * np.log10(
+        active_power(in_blocks(converted)) / active_power(in_blocks(given))
+    ) == pytest.approx(0, abs=0.5)
     assert remaining(result["vowels"]) < 0.85
 
 

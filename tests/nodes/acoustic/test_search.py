@@ -61,7 +61,7 @@ def test_forward_backward_sums_over_all_paths(seed):
 @pytest.mark.parametrize("search", [viterbi, forward_backward])
 @pytest.mark.parametrize("cells", [1, 1000, 100_000])
 def test_searches_side_by_side_give_what_each_gives_alone(monkeypatch, search, cells):
-    monkeypatch.setattr(searching, "CELLS", cells)
+    monkeypatch.setattr(searching, "BATCH_CELLS", cells)
     sizes = np.random.default_rng(0).integers((4, 3), (15, 30), (40, 2)).tolist()
     problems = [random_problem(seed, *size) for seed, size in enumerate(sizes)]
     for problem, together in zip(problems, search(iter(problems)), strict=True):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import voxgraph
 from voxgraph.testing import check_node
 from voxgraph_nodes.acoustic.bundled import english_lexicon
-from voxgraph_nodes.acoustic.text.edits import counterparts
+from voxgraph_nodes.acoustic.text.edit_distance import counterparts
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.numerals import readings
 from voxgraph_nodes.acoustic.text.words import Reader

@@ -16,7 +16,7 @@ from voxgraph_nodes.acoustic.training import bootstrap
 from voxgraph_nodes.acoustic.training.adaptation import adapt
 from voxgraph_nodes.acoustic.training.bootstrap import flat_start, realign
 from voxgraph_nodes.acoustic.training.examples import phone_example
-from voxgraph_nodes.acoustic.training.gaussians import fit_mixtures
+from voxgraph_nodes.acoustic.training.mixtures import fit_mixtures
 from voxgraph_nodes.acoustic.training.networks import fit_network
 
 CEPSTRA, BANDS = voxgraph.stage("parts/hmm-cepstra.yaml"), voxgraph.stage("parts/bands.yaml")

@@ -10,7 +10,7 @@ from voxgraph_nodes.dtw.matching import dtw
 from voxgraph_nodes.figures.accent import draw_accent, stretches
 from voxgraph_nodes.figures.condition import draw_importance, draw_profile
 from voxgraph_nodes.figures.pronunciation import draw_pronunciation
-from voxgraph_nodes.figures.readings import draw_splices
+from voxgraph_nodes.figures.splices import draw_splices
 
 CLOCK = Clock(16000, 160, 160, 0.8)
 PHONES = Segments.of([(0, 0.4, "AE1"), (0.4, 0.8, "IY")], 0.8)

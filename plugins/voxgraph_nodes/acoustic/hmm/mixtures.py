@@ -17,6 +17,7 @@ from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 
 BLOCK_SCORES = 1 << 16  # scores computed at a time, to stay in the processor's cache
 FRAMES_PER_GAUSSIAN = 20
+SPLIT = 0.2  # how many deviations each half of a split Gaussian moves
 # Mixtures treat a frame's features as independent, and so overstate its evidence about twice. Along a path,
 # the deltas make neighbouring frames count the same evidence twice more.
 PATH_WEIGHT = 0.25
@@ -46,9 +47,12 @@ class Mixtures(Emissions):
     def join(cls, parts: Sequence["Mixtures"]) -> "Mixtures":
         """The states of several, in order."""
         size = max(part.weights.shape[1] for part in parts)
+        # A state with fewer components repeats its own, with weights of 0.
         filled = [(part, np.arange(size) % part.weights.shape[1]) for part in parts]
         return cls(
-            np.concatenate([part.weights[:, kept] * (kept == np.arange(size)) for part, kept in filled]),
+            np.concatenate(
+                [np.where(kept == np.arange(size), part.weights[:, kept], 0) for part, kept in filled]
+            ),
             np.concatenate([part.means[:, kept] for part, kept in filled]),
             np.concatenate([part.deviations[:, kept] for part, kept in filled]),
         )
@@ -59,7 +63,7 @@ class Mixtures(Emissions):
         return Mixtures(*(array[None, number, used] for array in (self.weights, self.means, self.deviations)))
 
     def compact(self) -> Self:
-        """In half precision, whose error is far below that of the estimates."""
+        """The same in half precision, whose error is far below that of the estimates."""
         means, deviations = self.means.astype(np.float16), self.deviations.astype(np.float16)
         return replace(self, weights=self.weights.astype(np.float32), means=means, deviations=deviations)
 
@@ -125,7 +129,7 @@ class Mixtures(Emissions):
         heaviest = np.argsort(-weights, kind="stable")[: max(size - len(weights), 0)]
         parents = np.concatenate([np.arange(len(weights)), heaviest])
         steps = np.zeros((len(parents), means.shape[1]))
-        steps[heaviest] = np.random.default_rng(size).choice([-0.2, 0.2], (len(heaviest), means.shape[1]))
+        steps[heaviest] = np.random.default_rng(size).choice([-SPLIT, SPLIT], (len(heaviest), means.shape[1]))
         steps[len(weights) :] = -steps[heaviest]
         return Mixtures(
             (weights / np.bincount(parents))[None, parents],

@@ -15,7 +15,7 @@ from voxgraph import Array
 
 START = -1
 NO_PATH = "there are too few frames for any path through the states"
-CELLS = 1 << 22  # frames times nodes, of the utterances that lie side by side
+BATCH_CELLS = 1 << 22  # frames times nodes, of the utterances that lie side by side
 
 
 @dataclass(eq=False)
@@ -91,17 +91,20 @@ def sweep(
     parts = [lattice[: len(scores), a:b] for (_, scores), (a, b) in zip(batch, pairwise(firsts))]
     for (graph, scores), part in zip(batch, parts):
         part[:] = scores.take(graph.states, axis=1)
+    # Every arc, with its nodes numbered across the batch: a start, a shift by one node, or another.
     entries = [sources for graph, _ in batch for sources in graph.sources]
     targets = np.repeat(np.arange(len(entries)), list(map(len, entries)))
     sources = np.array([source for sources in entries for source in sources])
     opens = sources == START
     sources += np.repeat(firsts[:-1], np.diff(firsts))[targets]
     shifts = ~opens & (sources == targets - 1)
+    # `opening` and `linked` are 0 where a path may start or shift into a node, and -inf elsewhere.
     opening, linked, arrive = np.full((3, len(entries)), -np.inf)
     opening[targets[opens]] = linked[targets[shifts]] = 0
     lattice[0] += opening + [weight for graph, _ in batch for weight in graph.weights]
     sources, targets = sources[~opens & ~shifts], targets[~opens & ~shifts]
     linked, shifted = linked[1:], arrive[1:]
+    # The recursion: a node adds its own score to the combination of staying and arriving.
     with np.errstate(invalid="ignore"):
         for (before, now), neighbours in zip(pairwise(lattice), lattice[:, :-1]):
             np.add(neighbours, linked, shifted)
@@ -111,7 +114,7 @@ def sweep(
 
 
 def trace(graph: Graph, lattice: Array) -> tuple[Array, Array, float]:
-    """Back from the best exit. Of equal paths, the one that enters each node earliest."""
+    """The best path, traced back from its exit. Of equals, the one that enters each node earliest."""
     score, node = lattice.data, graph.exits[lattice[-1, graph.exits].argmax()]
     if (total := float(lattice[-1, node])) == -np.inf:
         raise ValueError(NO_PATH)
@@ -128,13 +131,13 @@ def trace(graph: Graph, lattice: Array) -> tuple[Array, Array, float]:
 
 def viterbi(searches: Iterable[Search]) -> Iterator[tuple[Array, Array, float]]:
     """The best path of each search: its nodes, their edges in frames, and its score."""
-    for batch in batches(searches, CELLS):
+    for batch in batches(searches, BATCH_CELLS):
         yield from map(trace, (graph for graph, _ in batch), sweep(batch, np.maximum, np.maximum.at))
 
 
 def forward_backward(searches: Iterable[Search]) -> Iterator[tuple[Array, float]]:
     """For each search, frames by nodes of the chance of being there, and the log sum over all paths."""
-    for batch in batches(searches, CELLS // 2):
+    for batch in batches(searches, BATCH_CELLS // 2):
         mirrored = [(graph.mirrored(), scores[::-1]) for graph, scores in batch]
         lattices = sweep(batch + mirrored, log_add, np.logaddexp.at)
         for (graph, scores), ahead, behind in zip(batch, lattices, lattices[len(batch) :]):

@@ -11,12 +11,13 @@ from voxgraph import Array
 from voxgraph_nodes.acoustic.neural.network import Network
 
 MOMENTUM = 0.9
+WARM_UP = 0.02  # the share of the steps over which the rate rises
 
 
 def schedule(steps: int, peak: float) -> Array:
     """The learning rate at each step: a short rise, then a straight fall to 0."""
     progress = (np.arange(steps) + 0.5) / steps
-    return np.asarray(peak * np.minimum(progress / 0.02, 1 - progress))
+    return np.asarray(peak * np.minimum(progress / WARM_UP, 1 - progress))
 
 
 def orthogonalised(matrix: Array) -> Array:
@@ -24,6 +25,7 @@ def orthogonalised(matrix: Array) -> Array:
     if matrix.shape[0] < matrix.shape[1]:
         return orthogonalised(matrix.T).T
     matrix = matrix / (np.linalg.norm(matrix) + np.float32(1e-12))
+    # Muon's coefficients, which pull small singular values up as fast as a quintic can.
     for _ in range(4):
         gram = matrix.T @ matrix
         matrix = 3.4445 * matrix + matrix @ (2.0315 * (gram @ gram) - 4.775 * gram)

@@ -28,7 +28,7 @@ class Network:
 
     @classmethod
     def random(cls, inputs: int, width: int, classes: int, offsets: Sequence[Sequence[int]]) -> "Network":
-        """Untrained, with hidden layers that see `offsets`."""
+        """An untrained network, with hidden layers that see `offsets`."""
         random = np.random.default_rng(0)
         layers = (*map(tuple, offsets), (0,))
         sizes = [inputs, *[width] * len(offsets), classes]
@@ -43,7 +43,7 @@ class Network:
         return int(self.weights[-1].shape[1])
 
     def compact(self) -> "Network":
-        """In half precision, for storage."""
+        """The same in half precision, for storage."""
         return Network(self.offsets, tuple(weights.astype(np.float16) for weights in self.weights))
 
     @cached_property

@@ -32,6 +32,10 @@ class Lexicon:
         phones: Those that it uses, apart from names for silence and noise.
         speller: Guesses the words that are not listed.
         english: Whether numbers and signs may be read out in English.
+
+    >>> lexicon = Lexicon.of([("Katze", ("k", "a", "ts", "ə"))])
+    >>> lexicon["KATZE"], lexicon["Hund"]
+    ([('k', 'a', 'ts', 'ə')], [])
     """
 
     lines: Array

@@ -14,11 +14,12 @@ CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
 SIGNS = {"&": "and", "%": "percent", "+": "plus", "=": "equals", "@": "at", "°": "degrees", "×": "times"}
 SIGNS |= {sign: f"{name}s" for sign, name in CURRENCIES.items()}
 
+# A currency, a whole number, a point or colon with the digits after it, and an ordinal's or plural's suffix.
 NUMBER = re.compile(r"([$£€])?(\d{1,3}(?:,\d{3})+|\d+)(?:([.:])(\d+))?(st|nd|rd|th|'?s)?", re.ASCII)
 
 
 def cardinal(number: int, link: str = "") -> str:
-    """In words, with `link` before the tens and units: "one hundred and five"."""
+    """A number in words, with `link` before the tens and units: "one hundred and five"."""
     if number < 20:
         return UNITS[number]
     if number < 100:
@@ -40,6 +41,7 @@ def as_pair(digits: str, round_name: str) -> str:
 
 
 def whole(written: str) -> list[str]:
+    """The ways to say a whole number: in full, as a year, or digit by digit."""
     digits = written.replace(",", "")
     spelt = [one_by_one(digits), one_by_one(digits, "oh")]
     if digits[0] == "0" or len(digits) > 15:
@@ -53,7 +55,7 @@ def whole(written: str) -> list[str]:
 
 
 def inflected(reading: str, suffix: str) -> str:
-    """As an ordinal ("21st") or a plural ("1990s")."""
+    """A number's words as an ordinal ("21st") or a plural ("1990s")."""
     head, space, last = reading.rpartition(" ")
     stem = f"{last[:-1]}ie" if last.endswith("y") else last
     plural = f"{stem}es" if last == "six" else f"{stem}s"

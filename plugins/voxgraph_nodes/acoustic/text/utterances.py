@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from voxgraph import Audio, Recording, Scorer, Transcript
+from voxgraph import Audio, Recording, Scorer, Transcript, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
@@ -15,7 +15,12 @@ MOST_SIGNS_PER_SECOND = 200  # ten times the fastest speech
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
-    """Words that are said between two samples of a recording. A plain transcript is one utterance."""
+    """Words that are said between two samples of a recording. A plain transcript is one utterance.
+
+    >>> from voxgraph.testing import tone
+    >>> Utterance(4000, 12000, (Word("ah", (("AA",),)),)).sound(tone(rate=16000)).duration
+    0.5
+    """
 
     start_sample: int
     end_sample: int
@@ -26,6 +31,7 @@ class Utterance:
         return Audio(audio.samples[self.start_sample : self.end_sample], audio.rate)
 
 
+@internal
 def look_up_words(
     audio: Audio,
     transcript: Transcript | None = None,
@@ -48,24 +54,30 @@ def look_up_words(
 
 
 def transcript_of(audio: Audio, transcript: Transcript | None = None, text: str = "") -> Transcript:
-    """The one that was given, else the recording's own."""
+    """The transcript that was given, else the recording's own."""
     if text.strip() and transcript:
         raise ValueError("give text= or transcript=, not both")
     if re.fullmatch(r"(?i)\S+\.(txt|lab|textgrid)", text.strip()):
         raise ValueError(f"text= is the words themselves. Give a file as transcript={text.strip()}")
-    found = Transcript(text) if text.strip() else transcript
-    if found := found or (audio.transcript if isinstance(audio, Recording) else None):
-        return found
+    if text.strip():
+        return Transcript(text)
+    return transcript or own_transcript(audio, 'Give text="the words" or transcript=FILE, put')
+
+
+def own_transcript(audio: Audio, advice: str = "Put") -> Transcript:
+    """The transcript that was read with a recording."""
+    if isinstance(audio, Recording) and audio.transcript:
+        return audio.transcript
     raise ValueError(
-        'there is no transcript. Give text="the words" or transcript=FILE, put a .txt file of the same name '
-        "beside the recording, or use a manifest with a text column"
+        f"there is no transcript. {advice} a .txt file of the same name beside the recording, or use a "
+        "manifest with a text column"
     )
 
 
 def utterances_of(
     audio: Audio, transcript: Transcript, lexicons: Sequence[Lexicon | None]
 ) -> list[Utterance]:
-    """Those that have words. A lexicon of None is the bundled one."""
+    """The utterances that have words. A lexicon of None is the bundled one."""
     if len(transcript.text) > MOST_SIGNS_PER_SECOND * max(audio.duration, 60):
         raise ValueError(f"{len(transcript.text):,} characters cannot be said in {audio.duration:.1f} s")
     reader = Reader([english_lexicon() if lexicon is None else lexicon for lexicon in lexicons])

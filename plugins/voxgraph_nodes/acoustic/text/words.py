@@ -15,20 +15,28 @@ LONGEST_WORD = 100
 MOST_VARIANTS = 8
 # Over a token's `shape`: letters and digits, and what may join them inside one word.
 WORD = re.compile(r"\$?[a0]+(?:(?:['-]|(?<=0)[.,:](?=0)|(?<=\ba)\.(?=a\b))[a0]+)*|[$&]")
+# The pieces of a word that no lexicon has whole: a number with its sign and suffix, or a run of letters.
 PARTS = re.compile(r"[$£€]?\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?|[^\d.-]+")
 
 
 @dataclass(frozen=True)
 class Word:
-    """A word as it is written, without the punctuation around it."""
+    """A word as it is written, without the punctuation around it, and the ways to say it.
+
+    Args:
+        guessed: Whether they come from its spelling, because no lexicon had it.
+
+    >>> Word("either", (("IY", "DH", "ER"), ("AY", "DH", "ER"))).guessed
+    False
+    """
 
     label: str
     pronunciations: tuple[Pronunciation, ...]
     guessed: bool = False
 
 
-def sounded(word: Word) -> Word:
-    """Without `sil`, `spn` and the like. A note that a lexicon gives nothing else is left to a pause."""
+def without_pauses(word: Word) -> Word:
+    """A word without `sil`, `spn` and the like. One that has nothing else is left to a pause."""
     ways = (tuple(filterfalse(is_pause, way)) for way in word.pronunciations)
     return replace(word, pronunciations=tuple(filter(None, ways)))
 
@@ -55,11 +63,12 @@ class Reader:
         for token in tokens:
             if token not in self.seen:
                 self.seen[token] = [
-                    word for word in map(sounded, self.words_of(token)) if word.pronunciations
+                    word for word in map(without_pauses, self.words_of(token)) if word.pronunciations
                 ]
         return [word for token in tokens for word in self.seen[token]]
 
     def listed(self, word: str) -> list[Pronunciation]:
+        """The pronunciations in the first lexicon that has any."""
         return next(filter(None, (lexicon[word] for lexicon in self.lexicons)), [])
 
     def words_of(self, token: str) -> Iterator[Word]:
@@ -74,6 +83,7 @@ class Reader:
             yield self.say(label)
 
     def say(self, label: str) -> Word:
+        """A word as it is listed, or else read as a number, or else part by part, or else guessed."""
         if found := self.listed(label):
             return Word(label, tuple(found))
         if len(label) > LONGEST_WORD:
@@ -97,6 +107,7 @@ class Reader:
         return Word(label, tuple(tuple(chain(*way)) for way in ways), any(word.guessed for word in words))
 
     def guesses(self, label: str, english: bool) -> list[Pronunciation]:
+        """How a word that no lexicon has may be said: as without its accents, or as its spelling suggests."""
         bare = "".join(
             sign for sign in unicodedata.normalize("NFKD", label) if not unicodedata.combining(sign)
         )
@@ -106,7 +117,7 @@ class Reader:
         guess = spellers[0].guess(headword(label)) if spellers and not any(map(str.isnumeric, label)) else ()
         if not guess:
             raise ValueError(
-                f"'{label}' is not in the lexicon and cannot be guessed. Add it, or spell it out"
+                f"'{label}' is not in the lexicon and cannot be guessed. Add it with lexicon=FILE, or spell it out"
             )
         if english and re.fullmatch("[A-Z]{2,4}", label):  # perhaps said letter by letter
             return [guess, tuple(chain(*(self.listed(letter)[-1] for letter in label)))]

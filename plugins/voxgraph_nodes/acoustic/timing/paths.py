@@ -7,12 +7,12 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Range, Recording, flag
+from voxgraph import Array, Audio, Range, Recording, flag, internal
 from voxgraph_nodes.acoustic.hmm.edges import expected_edges
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph, Visits, Ways, check_room
 from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
 from voxgraph_nodes.acoustic.model import STATES
-from voxgraph_nodes.acoustic.text.expected import with_phones
+from voxgraph_nodes.acoustic.text.given_phones import with_phones
 from voxgraph_nodes.acoustic.text.lexicon import Pronunciation
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
@@ -21,7 +21,7 @@ from voxgraph_nodes.acoustic.timing.mismatch import Agreement, flag_mismatch
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
 
 PAUSE_COST = 6.0  # see `with_open_pauses`: high enough that a badly said phone is not squeezed out by a pause
-SURE = 0.4  # the likeliest phone counts as no less likely than this, or noise would agree with everything
+LEAST_BEST_POSTERIOR = 0.4  # a frame's likeliest phone counts as at least this, or noise would fit anything
 NOT_SILENT = 0.1  # a frame of a pause that agrees with silence less than this holds some sound
 EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an edge
 
@@ -50,6 +50,7 @@ class PhonePath:
     for_training: bool
 
 
+@internal
 def search_paths(
     audio: Audio,
     utterances: Sequence[Utterance],
@@ -79,7 +80,7 @@ def search_paths(
         distinct = {word: numbered(word, own.phones.columns) for word in dict.fromkeys(utterance.words)}
         spellings = [distinct[word] for word in utterance.words]
         try:
-            paths.append(best_path(utterance, spellings, own, audio, for_training))
+            paths.append(utterance_path(utterance, spellings, own, audio, for_training))
         except ValueError as error:
             refusals[start] = error
     if not paths:
@@ -92,7 +93,7 @@ def search_paths(
 
 
 def numbered(word: Word, labels: tuple[str, ...]) -> Spellings:
-    """Pronunciations that need a phone which the model lacks are left out, unless they all do."""
+    """A word's pronunciations, but for those that need a phone which the model lacks, unless they all do."""
     known = [way for way in word.pronunciations if all(same_phone(phone, labels) for phone in way)]
     try:
         return {phone_numbers(way, labels): way for way in reversed(known or word.pronunciations)}
@@ -100,7 +101,7 @@ def numbered(word: Word, labels: tuple[str, ...]) -> Spellings:
         raise ValueError(f"'{word.label}': {error}") from None
 
 
-def best_path(
+def utterance_path(
     utterance: Utterance,
     spellings: Sequence[Spellings],
     scores: StateScores,
@@ -119,7 +120,7 @@ def best_path(
 
     posteriors = scores.phones.data
     placed = posteriors[np.arange(len(posteriors)), visits.spread(numbers)]
-    by_frame = placed / posteriors.max(axis=1).clip(SURE)
+    by_frame = placed / posteriors.max(axis=1).clip(LEAST_BEST_POSTERIOR)
     by_phone = np.add.reduceat(by_frame, visits.edges[:-1]) / np.diff(visits.edges)
     by_word = np.bincount(visits.words[in_word], by_phone[in_word]) / np.bincount(visits.words[in_word])
     speech = visits.spread(in_word) | (by_frame < NOT_SILENT)

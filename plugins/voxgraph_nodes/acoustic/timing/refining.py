@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voxgraph import Array, Audio, Segments, Table, Tiers
+from voxgraph import Array, Audio, Segments, Table, Tiers, internal
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened, spaced
 from voxgraph_nodes.acoustic.timing.paths import PhonePath, word_slices
@@ -23,6 +23,11 @@ class Alignment:
         tiers: `words` and `phones`. Pauses are gaps.
         words: Each word's times, phones and confidence, and whether its pronunciation was guessed.
         confidence: From 0 to 1: how well, on average, the speech agrees with the phone placed on it.
+
+    >>> from voxgraph.testing import vowel
+    >>> from voxgraph_nodes.api import align
+    >>> align(vowel(seconds=0.3), text="Ah!", least_confidence=0).tiers.names
+    ('words', 'phones')
     """
 
     tiers: Tiers
@@ -40,6 +45,7 @@ class Alignment:
         return Table.of(("word", "phones"), dict.fromkeys(zip(guessed["word"], guessed["phones"])))
 
 
+@internal
 def refine_boundaries(audio: Audio, paths: Sequence[PhonePath]) -> Alignment:
     """Move each boundary to the change of sound near it. This is the last step of `align`."""
     rows = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from voxgraph import Audio, Scorer, Scores
+from voxgraph import Audio, Scorer, Scores, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.text.utterances import Utterance
@@ -22,6 +22,7 @@ class StateScores:
     phones: Scores
 
 
+@internal
 def score_states(
     audio: Audio, utterances: Sequence[Utterance], model: Scorer | None = None
 ) -> list[StateScores]:

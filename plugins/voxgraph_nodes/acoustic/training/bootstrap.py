@@ -17,10 +17,10 @@ from voxgraph_nodes.acoustic.hmm.transcript_graph import TranscriptGraph, Ways, 
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.model import AcousticModel, state_count
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.acoustic.text.utterances import transcript_of, utterances_of
+from voxgraph_nodes.acoustic.text.utterances import own_transcript, utterances_of
 from voxgraph_nodes.acoustic.training.examples import MOST_PHONES, PhoneExample, compact_frames, phone_example
-from voxgraph_nodes.acoustic.training.gaussians import fit_mixtures
-from voxgraph_nodes.acoustic.training.states import Gaussians, Occupancy, beside, flat, refit
+from voxgraph_nodes.acoustic.training.mixtures import fit_mixtures
+from voxgraph_nodes.acoustic.training.state_fitting import Gaussians, Occupancy, beside, flat, refit
 
 LONGEST_SECONDS = 40  # with no model yet, a longer utterance is too easy to get lost in
 SHORT_FRAMES = 100_000  # of the shortest utterances, for the first passes
@@ -48,7 +48,7 @@ def short_utterances(
     audio: Recording, lexicon: Lexicon | None, phones: tuple[str, ...], features: Callable[[Audio], Frames]
 ) -> list[TrainingUtterance]:
     found = []
-    for utterance in utterances_of(audio, transcript_of(audio), [lexicon]):
+    for utterance in utterances_of(audio, own_transcript(audio), [lexicon]):
         if (sound := utterance.sound(audio)).duration <= LONGEST_SECONDS:
             frames = compact_frames(sound, features)
             words: list[Ways] = [

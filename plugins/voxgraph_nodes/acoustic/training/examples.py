@@ -45,13 +45,14 @@ class PhoneExample:
         return np.where(self.parts < 0, -1, firsts + self.parts)
 
     def divided(self, scores: Array, labels: Sequence[str]) -> "PhoneExample":
-        """With each phone divided among its states where their scores (frames by states) say."""
+        """The example with each phone divided among its states where their scores (frames by states) say."""
         parts = self.parts.copy()
         for phone, (start, stop) in zip(self.numbers(labels).tolist(), pairwise(self.edges.tolist())):
             if stop - start > STATES and phone < len(labels) - 1:
                 first, second, third = (
                     scores[start : stop - 1, STATES * phone : STATES * (phone + 1)].cumsum(0).T
                 )
+                # The two cuts that give the highest sum, with at least a frame in each state.
                 gains = (first - second)[:-1]
                 late = (np.maximum.accumulate(gains) + (second - third)[1:]).argmax()
                 parts[start:stop] = 2
@@ -61,7 +62,7 @@ class PhoneExample:
 
 
 def compact_frames(audio: Audio, features: Callable[[Audio], Frames]) -> Frames:
-    """In half precision, since a whole corpus of them is kept in memory."""
+    """The features in half precision, since a whole corpus of them is kept in memory."""
     frames = features(audio)
     if frames.index is not None or not len(frames) or not np.all(np.abs(frames.data) < 60_000):
         raise ValueError("an acoustic model's front end must give every frame, with numbers below 60,000")
@@ -93,6 +94,7 @@ def phone_example(
     held = phones.at(frames.times)
     pause = np.array([name == SILENCE for name in names])[held]
     edges = np.append(np.flatnonzero(np.diff(np.where(pause, -1, held), prepend=-2)), len(frames))
+    # For each frame, the length of its phone and how far into it the frame lies.
     lengths = np.repeat(np.diff(edges), np.diff(edges))
     since = np.arange(len(frames)) - np.repeat(edges[:-1], np.diff(edges))
     far = np.minimum(since, lengths - since) > PAUSE_MARGIN_FRAMES

@@ -14,6 +14,8 @@ from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.neural.descent import descend, schedule
 from voxgraph_nodes.acoustic.neural.network import Network
 from voxgraph_nodes.acoustic.pronunciation import phone_evidence
+from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.text.utterances import own_transcript
 
 WIDTH = 48
 OFFSETS = ((0,), (-1, 0, 1))
@@ -22,7 +24,9 @@ PEAK_RATE = 0.03
 WEIGHT_DECAY = 0.3
 
 
-def cues_and_marks(audio: Recording, model: AcousticModel, full_marks: float) -> tuple[Array, Array]:
+def cues_and_marks(
+    audio: Recording, model: AcousticModel, lexicon: Lexicon | None, full_marks: float
+) -> tuple[Array, Array]:
     """Each phone's cues, and its mark as a share lost and a share won."""
     phones, cells = (audio.columns.get(name, "").split() for name in ("phones", "scores"))
     try:
@@ -31,7 +35,7 @@ def cues_and_marks(audio: Recording, model: AcousticModel, full_marks: float) ->
         raise ValueError(f"the scores are not all numbers: {' '.join(cells)}") from None
     if not phones or len(marks) != len(phones) or not np.all((marks >= 0) & (marks <= 1)):
         raise ValueError(f"the columns phones and scores need a mark from 0 to {full_marks:g} for each phone")
-    aligned = align(audio, model=model, phones_column="phones", least_confidence=0)
+    aligned = align(audio, own_transcript(audio), model, lexicon, phones_column="phones", least_confidence=0)
     return phone_evidence(audio, aligned.phones, model).cues(), np.column_stack([1 - marks, marks])
 
 
@@ -46,6 +50,7 @@ def batches(examples: Sequence[tuple[Array, Array]]) -> Iterator[tuple[Array, Ar
 def fit_grader(
     audio: Corpus[Recording],
     model: Scorer | None = None,
+    lexicon: Lexicon | None = None,
     *,
     full_marks: Annotated[float, Range(above=0, below=np.inf)] = 2.0,
     steps: Annotated[int, Range(1, 100_000)] = 300,
@@ -59,7 +64,7 @@ def fit_grader(
         steps: Of gradient descent, each on 64 recordings.
     """
     model = acoustic_model(model)
-    examples = list(audio.map(partial(cues_and_marks, model=model, full_marks=full_marks)))
+    examples = list(audio.map(partial(cues_and_marks, model=model, lexicon=lexicon, full_marks=full_marks)))
     network = Network.random(examples[0][0].shape[1], WIDTH, 2, OFFSETS)
     grader, _ = descend(network, batches(examples), schedule(steps, PEAK_RATE), decay=WEIGHT_DECAY)
     return replace(model, grader=grader.compact())

@@ -14,6 +14,8 @@ from voxgraph_nodes.acoustic.text.speller import GAP, Speller, letters_of
 
 LARGEST_ALPHABET = 200  # a script with more signs does not spell sounds
 WORDS_PER_STEP = 256
+OFFSETS = ((-2, -1, 0, 1, 2), (-1, 0, 1), (-2, 0, 2), (-3, 0, 3))  # 8 letters to either side
+PEAK_RATE = 0.04
 
 
 def pair_up(letters: Array, phones: Array, scores: Array) -> Array:
@@ -99,18 +101,18 @@ def letter_to_sound(
     if not entries or len(alphabet) > LARGEST_ALPHABET:
         return lexicon
     names = ("", *lexicon.phones)
+    # Words with the same numbers of letters and of phones are paired up together, as matrices.
     shapes: dict[tuple[int, int], list[list[int]]] = {}
     for word, said in entries:
         numbers = [*map(alphabet.index, word), *map(names.index, said)]
         shapes.setdefault((len(word), len(said)), []).append(numbers)
     groups = [(np.array(rows)[:, :size], np.array(rows)[:, size:]) for (size, _), rows in shapes.items()]
+    # A letter's sound is a pair of phones, coded as one number.
     codes = [pairs @ [len(names), 1] for pairs in sounds_of(groups, len(alphabet), len(lexicon.phones))]
     known = np.unique(np.concatenate([[0], *(code.ravel() for code in codes)]))
     words = [word for (spelt, _), code in zip(groups, codes) for word in zip(spelt, known.searchsorted(code))]
-    network = Network.random(
-        len(alphabet), width, len(known), [(-2, -1, 0, 1, 2), (-1, 0, 1), (-2, 0, 2), (-3, 0, 3)]
-    )
-    rates = schedule(max(epochs * len(words) // WORDS_PER_STEP, 20 * epochs), 0.04)
+    network = Network.random(len(alphabet), width, len(known), OFFSETS)
+    rates = schedule(max(epochs * len(words) // WORDS_PER_STEP, 20 * epochs), PEAK_RATE)
     network, _ = descend(network, batches(words, len(alphabet), len(known)), rates)
     sounds = tuple(f"{names[code // len(names)]} {names[code % len(names)]}".strip() for code in known)
     return replace(lexicon, speller=Speller(alphabet, sounds, network.compact()))

@@ -6,14 +6,15 @@ import numpy as np
 
 from voxgraph import Array
 
-LONGEST = 20_000
+MOST_PHONES = 20_000
 
 
 def counterparts(first: Sequence[str], second: Sequence[str]) -> Array:
     """For each of the first, its place in the second (the same phone or a substitute), or -1."""
-    if max(len(first), len(second)) > LONGEST:
-        raise ValueError(f"over {LONGEST:,} phones cannot be compared at once. Cut the recording shorter")
+    if max(len(first), len(second)) > MOST_PHONES:
+        raise ValueError(f"over {MOST_PHONES:,} phones cannot be compared at once. Cut the recording shorter")
     steps, others = np.arange(len(second) + 1, dtype=np.int16), np.array(second, str)
+    # Levenshtein's table, a row at a time. The running minimum adds the insertions along a row.
     costs = [steps]
     for phone in first:
         row = costs[-1] + 1

@@ -4,7 +4,7 @@ import pytest
 from voxgraph import Clock, Examples, Frames, Scores, Segments
 from voxgraph.testing import check_node, tone
 from voxgraph_nodes.dtw.matching import dtw
-from voxgraph_nodes.edit.choice import choose_vowels
+from voxgraph_nodes.edit.vowel_choice import choose_vowels
 
 PHONES = ("AA", "AE", "IY", "S", "UW")
 

@@ -9,7 +9,7 @@ from voxgraph_nodes.acoustic.hmm.mixtures import Mixtures
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.training.examples import PhoneExample, model_fields
-from voxgraph_nodes.acoustic.training.states import Gaussians, Occupancy, flat, refit
+from voxgraph_nodes.acoustic.training.state_fitting import Gaussians, Occupancy, flat, refit
 
 ROUGH_GAUSSIANS = 2
 

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from voxgraph import flag
-from voxgraph_nodes.acoustic.text.edits import counterparts
+from voxgraph_nodes.acoustic.text.edit_distance import counterparts
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
 

@@ -4,7 +4,7 @@ import pytest
 from voxgraph import Clock, Doubt, Frames
 from voxgraph.testing import check_node
 from voxgraph_nodes.dtw.matching import dtw
-from voxgraph_nodes.edit.matching import same_text
+from voxgraph_nodes.edit.same_text import same_text
 
 
 def reading(text, voice, pace):

@@ -1,26 +1,16 @@
-"""A reading, the reading whose accent it was given, and the result, side by side."""
-
-from collections.abc import Callable
+"""What `accent-splice` did: the source, the other reading and the result, side by side."""
 
 import numpy as np
 
-from voxgraph import Array, Audio, Figure, Passage, Segments, Table, Timeline
+from voxgraph import Audio, Figure, Passage, Segments, Table, Timeline, internal
 from voxgraph_nodes.dtw.warp import Warp
+from voxgraph_nodes.figures.tiers import carried, spans
 
-TimeMap = Callable[[Array], Array]
-CONTEXT_S = 0.15
-
-
-def carried(tier: Segments, map_times: TimeMap, audio: Audio) -> Segments:
-    """A tier of one recording, on the clock of another."""
-    starts, ends = (map_times(edges) for edges in (tier.starts, tier.ends))
-    return Segments(starts, np.maximum(starts, ends), tier.labels, audio.duration, tier.name)
+CONTEXT_SECONDS = 0.15
+SHADE = 0.2
 
 
-def spans(tier: Segments) -> Array:
-    return np.column_stack([tier.starts, tier.ends])
-
-
+@internal
 def draw_splices(
     source: Audio, accent: Audio, converted: Audio, labels: Segments, edits: Table, warp: Warp
 ) -> Figure:
@@ -37,11 +27,11 @@ def draw_splices(
         Timeline("accent", accent, {"heard": heard}),
         Timeline("converted", converted, {"pasted": new}),
     )
-    around = [spans(tier) + np.array([-CONTEXT_S, CONTEXT_S]) for tier in (new, heard, new)]
+    around = [spans(tier) + np.array([-CONTEXT_SECONDS, CONTEXT_SECONDS]) for tier in (new, heard, new)]
     changes = Passage(
         tuple(f"{old}→{label}" for old, label in zip(edits["old"].tolist(), new.labels)),
         {timeline.name: times for timeline, times in zip(timelines, around)},
-        np.full(len(new), 0.2),
+        np.full(len(new), SHADE),
         tuple(f"at {start:.2f} s" for start in new.starts),
     )
     caption = "Click a vowel to hear it in all three recordings." if len(new) else "No vowel was replaced."

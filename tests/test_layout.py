@@ -16,8 +16,8 @@ BELOW = {
     "pipeline": {"values", "formats", "catalogue", "declaring", "suggest"},
     "runtime": {"values", "formats", "pipeline", "catalogue", "suggest"},
 }
-REQUIRED = {"numpy", "pluggy", "soundfile", "yaml", "rich", "charset_normalizer", "threadpoolctl"}
-EXTRAS = {"matplotlib", "av", "distributed"}
+REQUIRED = {"numpy", "pluggy", "soundfile", "yaml", "rich", "charset_normalizer", "threadpoolctl", "typer"}
+EXTRAS = {"matplotlib", "av", "distributed", "pandas"}
 
 
 def imports(folder):
@@ -100,5 +100,5 @@ def test_help_imports_no_numpy():
         [sys.executable, "-X", "importtime", "-m", "voxgraph", "--help"], capture_output=True, text=True
     )
     assert "run" in done.stdout
-    assert "argparse" in done.stderr
+    assert "typer" in done.stderr
     assert "numpy" not in done.stderr

@@ -5,11 +5,24 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from voxgraph import Audio, Corpus, Duration, Metrics, Model, Recording, Table, flag, hookimpl, ms
+from voxgraph import (
+    Audio,
+    Corpus,
+    Duration,
+    Metrics,
+    Model,
+    Range,
+    Recording,
+    Table,
+    flag,
+    hookimpl,
+    internal,
+    ms,
+)
 
 
 def gain(audio: Audio, *, by: float = 2.0) -> Audio:
@@ -67,6 +80,23 @@ def options(
             between frames.
     """
     return Metrics({**locals(), "hop": hop.seconds})
+
+
+def ranges(
+    *,
+    share: Annotated[float, Range(0, 1)],
+    sizes: Annotated[Sequence[int], Range(above=0)] = (),
+    hop: Annotated[Duration, Range(most=ms(1000))] | None = None,
+) -> float:
+    """Its share."""
+    return share
+
+
+@internal
+def samples(audio: Audio) -> Corpus[Audio]:
+    """Each sample as a recording of its own."""
+    pieces = [Audio([sample], audio.rate) for sample in audio.samples]
+    return Corpus.of(pieces, place=[str(place) for place in range(len(pieces))])
 
 
 @dataclass(frozen=True)
@@ -134,6 +164,8 @@ def voxgraph_nodes():
         first_two,
         words,
         options,
+        ranges,
+        samples,
         halve,
         remember,
         recall,

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from voxgraph.hooks import hookimpl as hookimpl
     from voxgraph.pipeline.check import stage as stage
     from voxgraph.pipeline.problems import PipelineError as PipelineError
-    from voxgraph.pipeline.walk import Stage as Stage
+    from voxgraph.pipeline.stage import Stage as Stage
     from voxgraph.runtime.result import Result as Result
     from voxgraph.values.arrays import Array as Array
     from voxgraph.values.arrays import read_only as read_only
@@ -58,7 +58,7 @@ _MODULES = {
     "formats.text": "read_text",
     "pipeline.check": "stage",
     "pipeline.problems": "PipelineError",
-    "pipeline.walk": "Stage",
+    "pipeline.stage": "Stage",
     "runtime.result": "Result",
     "formats.format": "Format",
     "formats.files": "load save",

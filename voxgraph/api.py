@@ -7,10 +7,9 @@ from typing import Any
 
 from voxgraph.catalogue import using
 from voxgraph.pipeline.calls import explain
-from voxgraph.pipeline.check import check
 from voxgraph.pipeline.problems import PipelineError
 from voxgraph.runtime.result import Result, Settings
-from voxgraph.runtime.run import Run
+from voxgraph.runtime.run import run as run_pipeline
 from voxgraph.values.doubt import Doubt
 
 LISTED = 10
@@ -22,14 +21,15 @@ class RunError(RuntimeError):
     def __init__(self, result: Result) -> None:
         self.result = result
         stopped = [explain(result.error)] if result.error else []
-        others = not stopped and len(result.having("failed")) < len(result.statuses.reached)
-        advice = ["To go on with the other items, pass skip_failed=True."] * others
-        super().__init__("\n".join([*stopped, *first_reasons(result, "failed"), *advice]))
+        lines = [*stopped, *first_reasons(result, "failed")]
+        if not stopped and len(result.having("failed")) < len(result.statuses()):
+            lines.append("To go on with the other items, pass skip_failed=True.")
+        super().__init__("\n".join(lines))
 
 
 def first_reasons(result: Result, status: str) -> list[str]:
     lines = [f"{id}: {reason}" for id, reason in result.having(status).items()]
-    return lines[:LISTED] + [f"and {len(lines) - LISTED} more items"] * (len(lines) > LISTED)
+    return lines if len(lines) <= LISTED else [*lines[:LISTED], f"and {len(lines) - LISTED} more items"]
 
 
 def report_maker() -> Callable[[Result], bytes]:
@@ -54,11 +54,12 @@ def run(
     force: bool = False,
     report: bool = False,
     formats: Iterable[str] = (),
+    save: Iterable[str] = (),
     plugins: Iterable[Path | str] = (),
     executor: str | None = None,
     **inputs: Any,
 ) -> Result:
-    """Run a pipeline as `voxgraph run` does, and return its outputs by name.
+    """Run a pipeline or a node as `voxgraph run` does, and return its outputs by name.
 
     An input is a path or a value. `arguments` takes what cannot be a keyword: `{"cepstra.keep": 12}`, or
     `{"cepstra.use": my_function}`. Nothing is written without `out`. Flags become `Doubt` warnings.
@@ -66,20 +67,26 @@ def run(
     Raises:
         PipelineError: The pipeline or the arguments are wrong.
         RunError: The run failed, or an item did and `skip_failed` is off.
+
+    >>> from voxgraph.testing import tone
+    >>> run("mfcc", {"mfcc.keep": 20}, audio=tone(seconds=1), cache=False)["mfcc"].data.shape
+    (98, 20)
     """
     if not isinstance(arguments, Mapping | None):
         raise PipelineError(['an input is given by its name, as in run("mfcc", audio="me.wav")'])
     if report and out is None:
         raise PipelineError(["a report is written to a folder. Pass out="])
     folder, page = None if out is None else Path(out), report_maker() if report else None
-    chosen = (formats,) if isinstance(formats, str) else tuple(formats)
-    settings = Settings(folder, jobs, cache, skip_failed, force, chosen, executor, keep=True, report=page)
+    formats, save = ((names,) if isinstance(names, str) else tuple(names) for names in (formats, save))
+    settings = Settings(
+        folder, jobs, cache, skip_failed, force, formats, save, executor, keep=True, report=page
+    )
     try:
         loaded = using(plugins)
     except ValueError as error:
         raise PipelineError([str(error)]) from error
     with loaded:
-        result = Run(check(pipeline, {**(arguments or {}), **inputs}), settings).execute()
+        result = run_pipeline(pipeline, {**(arguments or {}), **inputs}, settings)
     if result.error or (result.having("failed") and not skip_failed):
         raise RunError(result) from result.error
     for reason in [*result.flags, *first_reasons(result, "flagged"), *first_reasons(result, "failed")]:

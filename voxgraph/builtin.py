@@ -35,4 +35,7 @@ def voxgraph_pipelines() -> dict[str, Path]:
 
 @hookimpl
 def voxgraph_executors() -> dict[str, str]:
-    return {"processes": "voxgraph.runtime.processes:processes", "dask": "voxgraph.runtime.cluster:cluster"}
+    return {
+        "processes": "voxgraph.runtime.workers.processes:processes",
+        "dask": "voxgraph.runtime.workers.cluster:cluster",
+    }

@@ -18,7 +18,7 @@ import pluggy
 from voxgraph.hooks import Hooks
 from voxgraph.suggest import suggest
 
-KINDS = ("node", "pipeline", "type", "format", "executor")
+KINDS = ("node", "pipeline", "type", "format", "executor", "job")
 FILE_PREFIX = "voxgraph_plugin_"
 
 
@@ -42,6 +42,7 @@ class Provider:
 class Entry:
     """Something that a plugin provides, perhaps still as a `module:attribute` string."""
 
+    kind: str
     name: str
     provider: Provider
     target: Any
@@ -86,7 +87,7 @@ class Catalogue:
             return
         self.providers.append(provider)
         for kind, name, target in offered:
-            self.entries[kind].setdefault(name, []).append(Entry(name, provider, target))
+            self.entries[kind].setdefault(name, []).append(Entry(kind, name, provider, target))
 
     def all(self, kind: str) -> list[Entry]:
         return [entry for namesakes in self.entries[kind].values() for entry in namesakes]
@@ -102,7 +103,7 @@ class Catalogue:
         ]
         if not found:
             known = [entry.full_name for entry in self.all(kind)] if provider else self.entries[kind]
-            raise ValueError(f"there is no {kind} '{name}'.{suggest(name, known)}{self.excuses()}")
+            raise ValueError(f"there is no {kind} '{name}'.{suggest(name, known)}{self.load_errors()}")
         if len(found) > 1 and near and all(entry.provider.entry_point for entry in found):
             found = [
                 entry for entry in found if entry.provider.installed_with == near.installed_with
@@ -125,7 +126,7 @@ class Catalogue:
                 return entry
         return None
 
-    def excuses(self) -> str:
+    def load_errors(self) -> str:
         return "".join(f" Plugin '{name}' failed to load ({cause})." for name, cause in self.broken.items())
 
 

@@ -12,7 +12,7 @@ class Range:
     """The values that an option may take, written as `count: Annotated[int, Range(1, 100)]`.
 
     The engine checks it before any audio is read. It holds for each member of a list, and never refuses
-    `None`. `least` and `most` are allowed themselves, while `above` and `below` are not.
+    `None` or text. `least` and `most` are allowed themselves, while `above` and `below` are not.
 
     >>> 0 in Range(0, 1), 0 in Range(above=0)
     (True, False)
@@ -29,7 +29,7 @@ class Range:
     def __contains__(self, value: Any) -> bool:
         if isinstance(value, list | tuple):
             return all(member in self for member in value)
-        return value is None or (
+        return isinstance(value, str | None) or (
             (self.least is None or value >= self.least)
             and (self.most is None or value <= self.most)
             and (self.above is None or value > self.above)

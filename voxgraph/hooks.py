@@ -32,3 +32,7 @@ class Hooks:
     @hookspec
     def voxgraph_executors(self) -> Mapping[str, object] | None:
         """Functions from (workers, address or None) to a context manager of a `futures.Executor`."""
+
+    @hookspec
+    def voxgraph_jobs(self) -> Mapping[str, object] | None:
+        """The names of everyday pipelines and nodes, by their heading in `voxgraph list`."""

@@ -13,10 +13,10 @@ import numpy as np
 
 from voxgraph.formats.archive import flatten, read_archive, zipped
 from voxgraph.formats.codec import is_record
-from voxgraph.pipeline.calls import Call, StepError
+from voxgraph.pipeline.calls import StepError, checked_call
 from voxgraph.pipeline.signature import signature
-from voxgraph.runtime.cache import Imported
-from voxgraph.runtime.keys import Keys
+from voxgraph.runtime.caching.keys import Keys
+from voxgraph.runtime.caching.store import Imported
 from voxgraph.values.audio import Audio
 from voxgraph.values.corpus import Corpus
 from voxgraph.values.doubt import doubts
@@ -24,16 +24,29 @@ from voxgraph.values.frames import Frames
 
 
 def tone(hz: float = 440.0, seconds: float = 1.0, rate: int = 16000, *, level: float = 0.5) -> Audio:
-    """A sine wave that peaks at `level`."""
+    """A sine wave that peaks at `level`.
+
+    >>> float(tone(1000, level=0.25).samples.max())
+    0.25
+    """
     return Audio(level * np.sin(2 * np.pi * hz / rate * np.arange(round(seconds * rate))), rate)
 
 
 def noise(seconds: float = 1.0, rate: int = 16000, seed: int = 0, *, level: float = 0.1) -> Audio:
-    """White Gaussian noise whose RMS is `level`."""
+    """White Gaussian noise whose RMS is `level`.
+
+    >>> round(float(noise(level=0.1).samples.std()), 2)
+    0.1
+    """
     return Audio(level * np.random.default_rng(seed).standard_normal(round(seconds * rate)), rate)
 
 
 def silence(seconds: float = 1.0, rate: int = 16000) -> Audio:
+    """Digital silence.
+
+    >>> silence(0.5).duration
+    0.5
+    """
     return Audio(np.zeros(round(seconds * rate)), rate)
 
 
@@ -43,7 +56,12 @@ def vowel(
     seconds: float = 1.0,
     rate: int = 16000,
 ) -> Audio:
-    """A steady vowel: harmonics that fall 6 dB an octave, through resonances 80 Hz wide. It peaks at 0.5."""
+    """A steady vowel: harmonics that fall 6 dB an octave, through resonances 80 Hz wide. It peaks at 0.5.
+
+    >>> spectrum = np.abs(np.fft.rfft(vowel(f0_hz=100, formants_hz=[700], seconds=1).samples))
+    >>> int(spectrum[300:].argmax()) + 300
+    700
+    """
     harmonics = np.arange(f0_hz, rate / 2, f0_hz)
     poles = np.exp((2j * np.asarray(formants_hz, float) - 80) * np.pi / rate)
     delay = np.exp(-2j * np.pi * harmonics / rate)[:, None]
@@ -61,6 +79,12 @@ def check_node(node: Callable[..., Any], /, *arguments: Any, **options: Any) -> 
     It must be typed and documented, be deterministic, leave its inputs untouched, and return its declared
     type in a form that can be stored. Given silent or very short versions of its audio and frames, it must
     return or raise a `ValueError` of its own, with no warning from numpy.
+
+    >>> def backwards(audio: Audio) -> Audio:
+    ...     "Play it from the end."
+    ...     return Audio(audio.samples[::-1], audio.rate)
+    >>> check_node(backwards, tone(seconds=2)).duration
+    2.0
     """
     facts = signature(node)
     name = facts.name
@@ -77,7 +101,7 @@ def check_node(node: Callable[..., Any], /, *arguments: Any, **options: Any) -> 
         raise AssertionError(f"the result of {name} cannot be stored: {error}") from error
     assert Contents()(stored) == Contents()(result), f"the result of {name} changes when it is stored"
     for description, hard in hard_cases(given):
-        survive(node, hard, description)
+        check_survives(node, hard, description)
     return result
 
 
@@ -96,11 +120,11 @@ class Contents(Keys):
 
 def called(node: Callable[..., Any], given: dict[str, Any]) -> Any:
     with doubts():
-        result = Call(node, given, ()).checked(dict(given))
+        result = checked_call(node, given)
         return result.load() if isinstance(result, Corpus) else result
 
 
-def survive(node: Callable[..., Any], given: dict[str, Any], description: str) -> None:
+def check_survives(node: Callable[..., Any], given: dict[str, Any], description: str) -> None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", RuntimeWarning)
@@ -120,15 +144,15 @@ def survive(node: Callable[..., Any], given: dict[str, Any], description: str) -
 
 def hard_cases(given: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     for description, length in (("silence", None), ("one sample or frame", 1), ("empty input", 0)):
-        yield description, {name: starved(value, length) for name, value in given.items()}
+        yield description, {name: degraded(value, length) for name, value in given.items()}
 
 
-def starved(value: Any, length: int | None) -> Any:
+def degraded(value: Any, length: int | None) -> Any:
     """Its audio and frames cut to `length` or, for None, turned to zeros."""
     if isinstance(value, Audio):
         return replace(value, samples=value.samples * 0 if length is None else value.samples[:length])
     if isinstance(value, Frames):
         return replace(value, data=np.zeros_like(value.data)) if length is None else value.take(slice(length))
     if isinstance(value, Corpus):
-        return value.load().holding(starved(item, length) for item in value)
-    return type(value)(starved(item, length) for item in value) if type(value) in (list, tuple) else value
+        return value.load().holding(degraded(item, length) for item in value)
+    return type(value)(degraded(item, length) for item in value) if type(value) in (list, tuple) else value

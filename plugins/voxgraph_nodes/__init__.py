@@ -56,3 +56,32 @@ def voxgraph_types() -> dict[str, str]:
 @hookimpl
 def voxgraph_formats() -> dict[str, str]:
     return listed("FORMATS")
+
+
+@hookimpl
+def voxgraph_jobs() -> dict[str, list[str]]:
+    return {
+        "Convert an accent": ["accent"],
+        "Align, recognise and score phones": ["align", "pronounce", "recognise", "posteriorgram"],
+        "Measure voices and vowels": ["voice", "voice-intervals", "vowels", "vowel-formants"],
+        "Track a recording over time": [
+            "mfcc",
+            "pitch",
+            "formants",
+            "intensity",
+            "harmonicity",
+            "cepstral_peak",
+        ],
+        "Learn a speaker's condition": ["evaluate", "condition", "predict"],
+        "Train a model of phones": ["train-acoustic", "train-from-labels", "adapt"],
+        "Cut and choose recordings": ["cut", "trim_silence", "resample", "select", "split", "group"],
+        "Build features in a pipeline of your own": [
+            "framing",
+            "filterbank",
+            "deltas",
+            "normalise",
+            "join",
+            "functionals",
+            "dtw",
+        ],
+    }

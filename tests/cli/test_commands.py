@@ -10,9 +10,11 @@ import yaml
 
 import voxgraph
 from voxgraph.builtin import voxgraph_pipelines
+from voxgraph.catalogue import catalogue
 from voxgraph.cli import progress
 from voxgraph.cli.schema import schema
 from voxgraph.testing import noise
+from voxgraph_nodes import voxgraph_jobs, voxgraph_nodes
 
 
 @pytest.mark.parametrize("name", voxgraph_pipelines())
@@ -42,6 +44,41 @@ def test_list_and_show_come_from_signatures_and_docstrings(bench):
         bench.cli("show", "toy_options").output.split()
     )
     assert "Did you mean 'toy_gain'" in bench.cli("show", "toy_gian").output
+
+
+def test_the_everyday_list_is_short_and_by_job(bench):
+    lines = bench.cli("list", toys=False).output.splitlines()
+    names = [line.split()[0] for line in lines if line.startswith(" ")]
+    assert len(lines) < 70
+    assert names == [name for job in voxgraph_jobs().values() for name in job]
+    assert (lines[0], names[0]) == ("Convert an accent", "accent")
+    assert not {"psp", "psola"} & set(names)
+
+
+def test_all_lists_the_rest_and_marks_internal_nodes(bench):
+    listed = bench.cli("list", "--all").output
+    usual, _, internal = listed.partition("Internal nodes")
+    assert "broken" not in listed
+    assert all(f"\n  {name} " in listed for name in (*voxgraph_pipelines(), *voxgraph_nodes()))
+    assert ("toy_samples" in usual, "toy_samples" in internal) == (False, True)
+    assert "may change" in bench.cli("show", "toy_samples").output
+
+
+@pytest.mark.parametrize(
+    ("word", "found"), [("TOY_GA", "toy_gain"), ("louder", "toy_gain"), ("between frames", "toy_options")]
+)
+def test_a_word_searches_names_and_help(bench, word, found):
+    listed = bench.cli("list", word).output
+    assert (found in listed, "toy_mix" in listed) == (True, False)
+
+
+def test_show_describes_a_type(bench):
+    shown = " ".join(bench.cli("show", "Segments").output.split())
+    assert all(
+        text in shown for text in ("starts Array When each segment begins", "at(times)", "as .TextGrid")
+    )
+    assert ">>>" not in shown
+    assert [name for name in catalogue().entries["type"] if bench.cli("show", name).exit_code] == []
 
 
 def test_show_draws_a_graph_as_text_and_mermaid(bench):

@@ -111,7 +111,7 @@ def test_a_scalar_is_read_as_its_parameter_says(bench, written, value):
         ("text: @", "in quotes"),
         ("labels: [@, a]", "in quotes"),
         ("text: #1", "in quotes"),
-        ("text: *a", "quote it"),
+        ("text: *a", "in quotes"),
         ("count: 1.5", "not a whole number"),
         ("number: nan", "not a number"),
         ("kind: yess", "Did you mean 'yes'?"),

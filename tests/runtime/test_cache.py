@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 from voxgraph import Doubt
-from voxgraph.runtime.cache import Cache
+from voxgraph.runtime.caching.store import Cache
 
 
 @pytest.fixture

@@ -173,7 +173,7 @@ def test_an_output_that_cannot_be_written_is_named_and_costs_no_other(bench):
 
 
 def test_a_report_that_fails_leaves_a_true_record(bench, loud, monkeypatch):
-    monkeypatch.setattr("voxgraph.cli.running.report_maker", lambda: lambda result: 1 / 0)
+    monkeypatch.setattr("voxgraph.api.report_maker", lambda: lambda result: 1 / 0)
     assert bench.cli("run", loud, "audio=in/00.wav", "--report").exit_code == 1
     record = json.loads(Path("out/run.json").read_text())
     assert (record["status"], record["outputs"]) == ("failed", ["loud.wav"])
@@ -190,3 +190,30 @@ def test_a_file_that_cannot_be_replaced_is_named_as_the_user_knows_it(bench, lou
 def test_saving_makes_its_folder(bench):
     voxgraph.save(Audio([0.5], 8000), "new/folder/a.wav")
     assert files("new") == ["folder/a.wav"]
+
+
+def both_by_id(first: Corpus[Audio], second: Corpus[Audio]) -> dict:
+    return {"first": peaks_by_id(first), "second": peaks_by_id(second)}
+
+
+def forgiving(corpus: Corpus[Audio]) -> dict:
+    try:
+        return peaks_by_id(corpus)
+    except ValueError:
+        return {}
+
+
+@pytest.mark.filterwarnings("ignore::voxgraph.Doubt")
+def test_skipping_an_item_keeps_its_namesake_in_another_corpus(bench):
+    pipeline = bench.pipeline("x: {use: toy_add, first: $a, second: $b}", inputs="a: Audio, b: Audio")
+    inputs = {"a": bench.sounds(2, "a"), "b": bench.sounds(2, "b")}
+    bench.write("a/00.wav", "not sound")
+    result = bench.run(pipeline, {"x.use": both_by_id}, **inputs, skip_failed=True)
+    assert result["x"] == {"first": {"01": 2}, "second": {"00": 1, "01": 2}}
+
+
+@pytest.mark.filterwarnings("ignore::voxgraph.Doubt")
+def test_a_node_that_catches_every_error_still_starts_again_without_the_item(bench):
+    bench.write(f"{bench.sounds(2)}/00.wav", "not sound")
+    pipeline = bench.pipeline("x: {use: toy_total, corpus: $audio}")
+    assert bench.run(pipeline, {"x.use": forgiving}, audio="in", skip_failed=True)["x"] == {"01": 2}

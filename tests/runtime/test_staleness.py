@@ -12,7 +12,7 @@ import pytest
 
 import voxgraph
 from voxgraph import Audio, Model
-from voxgraph.runtime.cache import Cache
+from voxgraph.runtime.caching.store import Cache
 from voxgraph.testing import Contents
 
 HEAD = "import time\nfrom voxgraph import *\n"

@@ -16,8 +16,8 @@ import pytest
 
 import voxgraph
 from voxgraph import Audio, Corpus, Metrics
-from voxgraph.runtime.cargo import Cargo
-from voxgraph.runtime.tasks import work
+from voxgraph.runtime.caching import digests
+from voxgraph.runtime.workers.batches import SharedFunctions, TaskBatch, work
 from voxgraph.testing import noise
 from voxgraph.values.deferred import Deferred
 
@@ -185,9 +185,12 @@ def test_a_dask_worker_killed_mid_run_costs_nothing(bench, slow):
     assert outputs("out") == outputs("plain")
 
 
-def test_a_worker_digests_a_long_file_once_for_all_of_its_rows(tmp_path):
+def test_a_worker_digests_a_long_file_once_for_all_of_its_rows(tmp_path, monkeypatch):
     (path := tmp_path / "long.wav").touch()
-    task = Deferred(str, (path,))
-    chunk = Cargo(task).parcel([task], loaded=True)
-    digested = [list(pickle.loads(work(run, (), None, chunk)).files) for run in ("one", "one", "two")]
-    assert digested == [[path], [], [path]]
+    digested = []
+    monkeypatch.setattr(digests, "content_digest", lambda path: digested.append(path) or "digest")
+    functions = SharedFunctions(task := Deferred(str, (path,)))
+    tasks = functions.pickle_tasks([task])
+    batch = TaskBatch(functions.name, functions.pickled, tasks, (), None, digests.FileDigests())
+    assert [list(pickle.loads(work("run", batch)).files) for _ in range(3)] == [[path]] * 3
+    assert digested == [path]

@@ -1,56 +1,25 @@
-"""What `list` and `show` print, all of it from signatures, docstrings and pipeline files."""
+"""What `show` prints, all of it from signatures, docstrings and pipeline files."""
 
 import json
-import re
 import textwrap
-from argparse import Namespace
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from voxgraph.catalogue import Entry, catalogue
+from voxgraph.catalogue import catalogue
 from voxgraph.cli.reference import node_help, reference
 from voxgraph.cli.schema import schema
 from voxgraph.cli.summaries import summary
-from voxgraph.cli.terminal import aligned, say
+from voxgraph.cli.terminal import aligned
+from voxgraph.cli.type_help import type_help
 from voxgraph.formats.files import load
 from voxgraph.pipeline.check import check
-from voxgraph.pipeline.definition import SUFFIXES, Definition, locate, read_definition, text_of
+from voxgraph.pipeline.definition import SUFFIXES, Declared, text_of
 from voxgraph.pipeline.graph import Pipeline, Step, in_order
-from voxgraph.pipeline.problems import Problems
-from voxgraph.pipeline.signature import signature
-from voxgraph.pipeline.walk import Stage
-from voxgraph.runtime.record import node_name, spelt
+from voxgraph.pipeline.spelling import node_name, spelt
+from voxgraph.pipeline.stage import Stage
 from voxgraph.suggest import suggest
+from voxgraph.values.corpus import Corpus
 from voxgraph.values.frames import Frames
 from voxgraph.values.model import Model
-
-
-def listing(_: Namespace) -> None:
-    known = catalogue()
-
-    def section(kind: str, about: Callable[[Entry], str]) -> str:
-        rows = []
-        for entry in sorted(known.all(kind), key=lambda entry: ("/" in entry.name, entry.name)):
-            try:
-                text = about(entry)
-            except (ValueError, OSError) as error:
-                text = f"(broken: {error})"
-            name = entry.full_name if len(known.entries[kind][entry.name]) > 1 else entry.name
-            rows.append((name, re.split(r"(?<!\.\.)\.(?: |$)", " ".join(text.split()))[0]))
-        return aligned(rows)
-
-    pipelines = section(
-        "pipeline", lambda e: read_definition(Path(e.target), e.provider, Problems()).description
-    )
-    nodes = section("node", lambda entry: signature(entry.load()).summary)
-    plugins = [(provider.name, provider.version) for provider in known.providers]
-    plugins += [(name, f"failed to load ({cause})") for name, cause in known.broken.items()]
-    say(f"Pipelines\n{pipelines}\n\nNodes\n{nodes}\n\nPlugins\n{aligned(plugins)}")
-
-
-def show(options: Namespace) -> None:
-    say(description(options.thing, options.mermaid))
 
 
 def description(thing: str, mermaid: bool) -> str:
@@ -64,14 +33,15 @@ def description(thing: str, mermaid: bool) -> str:
         pipeline = check(thing, {}, complete=False)
         if mermaid:
             return flowchart(pipeline)
-        parts.append(pipeline_help(thing, read_definition(*locate(thing, Path()), Problems()), pipeline))
+        parts.append(pipeline_help(thing, pipeline))
     if known.has("node", thing):
         parts.append(node_help(known.find("node", thing)))
+    if known.has("type", thing) or thing == "Corpus":
+        parts.append(type_help(Corpus if thing == "Corpus" else known.find("type", thing).load()))
     if not parts:
-        names = [*known.entries["pipeline"], *known.entries["node"]]
-        raise ValueError(
-            f"there is no node, pipeline or model '{thing}'.{suggest(thing, names)}{known.excuses()}"
-        )
+        names = [*known.entries["pipeline"], *known.entries["node"], *known.entries["type"]]
+        advice = suggest(thing, names) + known.load_errors()
+        raise ValueError(f"there is no node, pipeline, type or model '{thing}'.{advice}")
     return "\n\n".join(parts)
 
 
@@ -83,22 +53,20 @@ def card(value: Any) -> str:
     return summary(type(value).__name__, value)
 
 
-def pipeline_help(name: str, definition: Definition, pipeline: Pipeline) -> str:
-    inputs = []
-    for key, declared in definition.inputs.items():
-        default = declared.default
-        about = (
-            ""
-            if not default
-            else "optional"
-            if default.null or not text_of(default)
-            else f"= {text_of(default)}"
-        )
-        inputs.append((key, declared.written, about, declared.help))
+def pipeline_help(name: str, pipeline: Pipeline) -> str:
+    definition = pipeline.definition
+    inputs = [(key, given.written, default_of(given), given.help) for key, given in definition.inputs.items()]
     steps = [(step.name, call_of(step)) for step in in_order(pipeline.outputs.values())]
     outputs = [(key, spelt(edge)) for key, edge in pipeline.outputs.items()]
     heading = f"Pipeline {name} ({definition.path})\n{textwrap.fill(definition.description, 100)}"
     return f"{heading}\n\nInputs\n{aligned(inputs)}\n\nSteps\n{aligned(steps)}\n\nOutputs\n{aligned(outputs)}"
+
+
+def default_of(declared: Declared) -> str:
+    if not declared.default:
+        return ""
+    text = "" if declared.default.null else text_of(declared.default)
+    return f"= {text}" if text else "optional"
 
 
 def call_of(step: Step) -> str:
@@ -114,8 +82,8 @@ def shortly(value: Any) -> str:
 
 def flowchart(pipeline: Pipeline) -> str:
     steps = in_order(pipeline.outputs.values())
-    ids = {source: f"n{number}" for number, source in enumerate([*pipeline.inputs.values(), *steps])}
-    lines = [f'{ids[source]}(["{name}"])' for name, source in pipeline.inputs.items()]
+    ids = {source: f"n{number}" for number, source in enumerate([*pipeline.inputs, *steps])}
+    lines = [f'{ids[source]}(["{source.name}"])' for source in pipeline.inputs]
     for step in steps:
         lines.append(f'{ids[step]}["{step.name}<br/>{node_name(step)}"]')
         lines += [f"{ids[edge]} --> {ids[step]}" for edge in dict.fromkeys(step.edges.values())]

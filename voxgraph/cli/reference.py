@@ -1,24 +1,40 @@
 """A node's help, for the terminal and as the Markdown of the node reference."""
 
+import json
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from voxgraph.catalogue import Entry, catalogue
 from voxgraph.cli.terminal import aligned, say
 from voxgraph.pipeline.kinds import base, describe, element
 from voxgraph.pipeline.scope import attributes
 from voxgraph.pipeline.signature import REQUIRED, Signature, signature
-from voxgraph.runtime.record import spelt
+from voxgraph.pipeline.spelling import spelt
+
+INTERNAL = "This node is internal: it is a step of one method, and may change with that method."
 
 
 def parameter_rows(node: Signature) -> list[tuple[str, str, str, str]]:
     """Name, type, default and help."""
     rows = []
     for name, parameter in node.parameters.items():
-        default = "" if parameter.default is REQUIRED else str(spelt(parameter.default)) or '""'
-        default = {"None": "null", "True": "true", "False": "false"}.get(default, default.replace("'", ""))
-        rows.append((name, describe(parameter.kind), default, parameter.help))
+        about = parameter.help
+        if parameter.range and str(parameter.range) not in about.casefold():
+            about += f" {str(parameter.range).capitalize()}."
+        rows.append((name, describe(parameter.kind), default_text(parameter.default), about.strip()))
     return rows
+
+
+def default_text(default: Any) -> str:
+    """As a pipeline would write it."""
+    if default is REQUIRED:
+        return ""
+    return json.dumps(spelt(default), ensure_ascii=False).replace('"', "") or '""'
+
+
+def described(node: Signature) -> str:
+    return f"{node.description}\n\n{INTERNAL}" if node.internal else node.description
 
 
 def returned(node: Signature) -> str:
@@ -35,7 +51,7 @@ def node_help(entry: Entry) -> str:
     node = signature(entry.load())
     rows = [(name, kind, usual and f"= {usual}", about) for name, kind, usual, about in parameter_rows(node)]
     heading = f"Node {entry.name} (from {entry.provider.name})"
-    return f"{heading}\n{node.description}\n\n{aligned(rows)}\n\nGives {returned(node)}"
+    return f"{heading}\n{described(node)}\n\n{aligned(rows)}\n\nGives {returned(node)}"
 
 
 def working_nodes() -> Iterator[Entry]:
@@ -55,7 +71,7 @@ def reference() -> str:
         lines += [f"## {plugin}: {''.join(topic)}".rstrip(": "), ""]
         for _, entry in members:
             node = signature(entry.load())
-            lines += [f"### `{entry.name}`", "", node.description, ""]
+            lines += [f"### `{entry.name}`", "", described(node), ""]
             if rows := parameter_rows(node):
                 lines += ["| Parameter | Type | Default | Meaning |", "|---|---|---|---|"]
                 lines += [

@@ -2,23 +2,23 @@
 
 import shlex
 import traceback
-from argparse import Namespace
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 
-from voxgraph.api import first_reasons, report_maker
+from voxgraph.api import first_reasons
 from voxgraph.catalogue import catalogue
 from voxgraph.cli.progress import Meter
 from voxgraph.cli.summaries import summary
 from voxgraph.cli.terminal import say
 from voxgraph.formats.text import read_text
 from voxgraph.pipeline.calls import explain
-from voxgraph.pipeline.check import check as checked
+from voxgraph.pipeline.check import check
 from voxgraph.pipeline.graph import in_order
 from voxgraph.pipeline.problems import Problems
 from voxgraph.runtime.result import Result, Settings
-from voxgraph.runtime.run import Run
+from voxgraph.runtime.run import prepare, run
 
 
 def named(arguments: list[str]) -> dict[str, str]:
@@ -43,56 +43,47 @@ def named(arguments: list[str]) -> dict[str, str]:
 
 
 def warn_of_broken() -> None:
-    if excuses := catalogue().excuses():
-        say(f"warning:{excuses}", error=True)
+    if load_errors := catalogue().load_errors():
+        say(f"warning:{load_errors}", error=True)
 
 
-def check(options: Namespace) -> None:
+def check_and_tell(name: str, arguments: list[str], save: list[str]) -> None:
     """Given a file for an input, it checks the very command that `run` would be given."""
-    given = named(options.arguments)
-    pipeline = checked(options.pipeline, given, complete=False)
-    if given.keys() & pipeline.given.keys():
-        pipeline = checked(options.pipeline, given)
-    Run(pipeline, Settings(out=Path("out")))
+    given = named(arguments)
+    pipeline = check(name, given, save=save, complete=False)
+    if any(source.name in given for source in pipeline.inputs):
+        pipeline = check(name, given, save=save)
+    prepare(pipeline, Settings(out=Path("out")))
     warn_of_broken()
     count = len(in_order(pipeline.outputs.values()))
-    say(f"{options.pipeline} is sound: {count} steps give {', '.join(pipeline.outputs)}.")
+    say(f"{name} is sound: {count} steps give {', '.join(pipeline.outputs)}.")
 
 
-def demo(options: Namespace) -> int:
+def demo_command() -> list[str]:
+    """It is printed too, for the user to copy."""
     folder = Path(__file__).with_name("demo")
-    arguments = [f"{name}={folder / name}.flac" for name in ("source", "accent")]
-    arguments.append(f"text={read_text(folder / 'source.txt').strip()}")
-    say(shlex.join(["voxgraph", "run", "accent", *arguments, "-o", str(options.out)]))
-    return run(Namespace(**vars(options), pipeline="accent", arguments=arguments))
+    words = ["run", "accent", *(f"{name}={folder / name}.flac" for name in ("source", "accent"))]
+    words.append(f"text={read_text(folder / 'source.txt').strip()}")
+    say(shlex.join(["voxgraph", *words]))
+    return words
 
 
-def run(options: Namespace) -> int:
+def run_and_tell(name: str, arguments: list[str], settings: Settings, trace: bool) -> int:
+    """The exit status."""
     with Meter() as meter:
-        settings = Settings(
-            out=options.out,
-            jobs=options.jobs,
-            cache=not options.no_cache,
-            skip_failed=options.skip_failed,
-            force=options.force,
-            formats=tuple(options.formats),
-            executor=options.executor,
-            progress=meter,
-            report=report_maker() if options.report else None,
-        )
-        prepared = Run(checked(options.pipeline, named(options.arguments)), settings)
-        warn_of_broken()
-        result = prepared.execute()
+        result = run(name, named(arguments), replace(settings, progress=meter))
+    warn_of_broken()
     for text in filter(None, (summary(label, value) for label, value in result.shown.items())):
         say(text)
-    tell_troubles(result, options.traceback)
+    tell_troubles(result, trace)
     if written := result.record.get("outputs"):
-        tops = Counter(name.partition("/")[0] + "/" * ("/" in name) for name in written)
-        files = ", ".join(f"{name} ({count})" if name.endswith("/") else name for name, count in tops.items())
+        folders = Counter(name.partition("/")[0] for name in written if "/" in name)
+        tops = dict.fromkeys(name.partition("/")[0] for name in written)
+        files = ", ".join(f"{name}/ ({folders[name]})" if name in folders else name for name in tops)
         counts = {} if result.error else result.record["items"]
         items = "".join(f" {count} {status}." for status, count in counts.items())
-        say(f"Wrote {files} to {options.out} in {result.record['seconds']:.2f} s.{items}")
-    return int(result.verdict == "failed")
+        say(f"Wrote {files} to {settings.out} in {result.record['seconds']:.2f} s.{items}")
+    return 1 if result.verdict == "failed" else 0
 
 
 def tell_troubles(result: Result, trace: bool) -> None:
@@ -101,7 +92,7 @@ def tell_troubles(result: Result, trace: bool) -> None:
     lines += result.notes
     if trace:
         lines += [
-            *result.statuses.traces,
+            *result.traces,
             *(traceback.format_exception(result.error) if result.error else ()),
         ]
     if result.error:

@@ -2,21 +2,13 @@
 
 import keyword
 import re
-from argparse import Namespace
 from pathlib import Path
 
 from voxgraph.catalogue import catalogue
-from voxgraph.cli.terminal import say
 from voxgraph.formats.text import read_text
 from voxgraph.pipeline.definition import SUFFIXES, locate
 
 TEMPLATES = Path(__file__).with_name("templates")
-
-
-def new(options: Namespace) -> None:
-    say(
-        write_plugin(options.name) if options.what == "plugin" else write_pipeline(options.name, options.like)
-    )
 
 
 def refuse_existing(path: Path) -> None:

@@ -11,7 +11,7 @@ from voxgraph.pipeline import kinds
 from voxgraph.pipeline.definition import OPTIONS
 from voxgraph.pipeline.kinds import LISTS, base, describe, inner, members
 from voxgraph.pipeline.signature import signature
-from voxgraph.runtime.record import spelt
+from voxgraph.pipeline.spelling import spelt
 from voxgraph.values.duration import Duration
 
 Schema = dict[str, Any]

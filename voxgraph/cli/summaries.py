@@ -6,7 +6,7 @@ from typing import Any
 
 from voxgraph.cells import cell, flattened
 from voxgraph.cli.terminal import aligned
-from voxgraph.runtime.result import SAMPLE
+from voxgraph.runtime.outputs import SAMPLE
 from voxgraph.values.corpus import Corpus
 from voxgraph.values.model import Model
 from voxgraph.values.segments import Segments
@@ -23,13 +23,15 @@ def summary(label: str, value: Any) -> str:
         tables = [(item.id, as_rows(item.value, across=True)) for item in value.items]
         header = [["id", *table[0]] for _, table in tables[:1]]
         rows = header + [[id, *row] for id, table in tables for row in table[1:]]
-        label += " (the first items)" * (len(value) == SAMPLE)
+        if len(value) == SAMPLE:
+            label += " (the first items)"
     else:
         rows = as_rows(value)
     if isinstance(value, Corpus | Table) and len(rows) < 2:
         return ""
-    cut = [row[:MOST_COLUMNS] + ["..."] * (len(row) > MOST_COLUMNS) for row in rows[:MOST_ROWS]]
-    return f"{label}\n{aligned(cut)}" + "\n  ..." * (len(rows) > MOST_ROWS) + "\n"
+    cut = [row if len(row) <= MOST_COLUMNS else [*row[:MOST_COLUMNS], "..."] for row in rows[:MOST_ROWS]]
+    more = "  ...\n" if len(rows) > MOST_ROWS else ""
+    return f"{label}\n{aligned(cut)}\n{more}"
 
 
 def as_rows(value: Any, across: bool = False) -> list[list[str]]:
@@ -46,5 +48,5 @@ def as_rows(value: Any, across: bool = False) -> list[list[str]]:
     figures = (
         value.figures if isinstance(value, Metrics) else value.card() if isinstance(value, Model) else value
     )
-    pairs = list(flattened(figures, "value" * (not isinstance(figures, Mapping))))
+    pairs = list(flattened(figures, "" if isinstance(figures, Mapping) else "value"))
     return [list(row) for row in (zip(*pairs) if across else pairs)]

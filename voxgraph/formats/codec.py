@@ -49,7 +49,7 @@ class Registered:
         if not known.has(kind, short):
             raise Unstorable(
                 f"it needs the {kind} '{short}' of the plugin '{provider}'. "
-                f"Install that plugin, or give its file with --plugin.{known.excuses()}"
+                f"Install that plugin, or give its file with --plugin.{known.load_errors()}"
             )
         # A plugin file may since have become a package of another name.
         moved = all(entry.full_name != name for entry in known.entries[kind][short])

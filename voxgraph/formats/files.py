@@ -19,7 +19,12 @@ def load(path: Path | str, kind: type[T], *, plugins: Iterable[Path | str] = ())
 @overload
 def load(path: Path | str, *, plugins: Iterable[Path | str] = ()) -> Any: ...
 def load(path: Path | str, kind: type = object, *, plugins: Iterable[Path | str] = ()) -> Any:
-    """Read a value as a pipeline's input would be read. An `.npz` file needs no `kind`."""
+    """Read a value as a pipeline's input would be read. An `.npz` file needs no `kind`.
+
+    >>> import voxgraph
+    >>> load(Path(voxgraph.__file__).parent / "cli/demo/source.flac", Audio).rate
+    16000
+    """
     path = Path(path)
     is_archive = path.suffix.lower() == ".npz"
     if kind is object and not is_archive:
@@ -34,7 +39,14 @@ def load(path: Path | str, kind: type = object, *, plugins: Iterable[Path | str]
 
 
 def save(value: object, path: Path | str, *, plugins: Iterable[Path | str] = ()) -> None:
-    """Write a value in the format of the path's suffix, whole or not at all."""
+    """Write a value in the format of the path's suffix, whole or not at all.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     save(Audio([0.0, 0.5], 8000), f"{folder}/click.flac")
+    ...     load(f"{folder}/click.flac", Audio).samples.tolist()
+    [0.0, 0.5]
+    """
     path = Path(path)
     with using(plugins):
         content = encode(value, path.suffix, path.stem)

@@ -58,6 +58,11 @@ def formats_of(kind: Any) -> Formats:
     return _cached_formats(catalogue(), kind)
 
 
+def has_format(kind: Any) -> bool:
+    """Whether a class can be written: in a format of its own, or as `.npz` if a plugin lists it."""
+    return list(formats_of(kind).writers) != [".npz"] or catalogue().entry_of("type", kind) is not None
+
+
 def suffixes(kind: type) -> set[str]:
     """The suffixes from which this type can be read, in lower case."""
     return set(formats_of(kind).readable)

@@ -12,7 +12,7 @@ from voxgraph.pipeline.problems import PipelineError, Problems
 from voxgraph.pipeline.scalars import scalar
 from voxgraph.pipeline.scope import UNKNOWN, Absent, Written
 from voxgraph.pipeline.source import Raw, parse
-from voxgraph.pipeline.walk import Stage
+from voxgraph.pipeline.stage import Stage
 from voxgraph.suggest import suggest
 from voxgraph.values.plumbing import collect, gather
 

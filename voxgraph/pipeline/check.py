@@ -1,23 +1,74 @@
 """A pipeline and a caller's arguments, checked together before any audio is read."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from voxgraph.catalogue import catalogue
 from voxgraph.pipeline.compiler import Compiler, TooLarge
-from voxgraph.pipeline.definition import Definition
-from voxgraph.pipeline.graph import Input, Pipeline, Step, in_order
+from voxgraph.pipeline.definition import Definition, around_node
+from voxgraph.pipeline.graph import Given, Input, Pipeline, Step, in_order
 from voxgraph.pipeline.problems import PipelineError
+from voxgraph.pipeline.saving import saved_outputs
 from voxgraph.pipeline.scalars import scalar
 from voxgraph.pipeline.scope import UNKNOWN, Absent, Scope, Written, below
 from voxgraph.pipeline.signature import signature
 from voxgraph.pipeline.source import Raw
-from voxgraph.pipeline.walk import Stage
+from voxgraph.pipeline.stage import Stage
 from voxgraph.suggest import suggest
 
 LONGEST_CHAIN = 100
 SETTINGS = ("channel", "start", "end", "speaker", "tier", "text_tier")
+
+
+def check(
+    name: str | Path, arguments: Mapping[str, Any], *, save: Iterable[str] = (), complete: bool = True
+) -> Pipeline:
+    """Unless `complete`, inputs may be left out: the pipeline is only being looked at."""
+    with compiling() as compiler:
+        here, known = Scope(Path()), catalogue()
+        if known.has("node", str(name)) and not known.has("pipeline", str(name)):
+            pipeline = around_node(known.find("node", str(name)), arguments)
+            save = [*pipeline.steps, *save]
+        else:
+            pipeline = compiler.define(str(name), here)
+        data = [key for key, declared in pipeline.inputs.items() if declared.is_data]
+        raws = {key: typed(key, value) for key, value in arguments.items() if key not in data}
+        compiler.overrides = list(raws.values())
+        names = {key: input_value(compiler, pipeline, key, arguments, raws) for key in pipeline.inputs}
+        for key, declared in pipeline.inputs.items():
+            lacking = arguments.get(key) is None if declared.is_data else names[key] is UNKNOWN
+            if complete and lacking and not declared.default:
+                about = f" ({declared.help.rstrip('.')})" if declared.help else ""
+                compiler.problems.add(
+                    pipeline.path.stem, f"the input '{key}'{about} is missing. Give {key}=..."
+                )
+        scope = compiler.body(pipeline, names, raws, here, "")
+        outputs = present(compiler.results(pipeline.outputs, scope))
+        scope.names.update({key: value for key, value in outputs.items() if key not in scope.names})
+        show, report = (present(compiler.results(edges, scope)) for edges in (pipeline.show, pipeline.report))
+        for path in () if compiler.problems else save:
+            with compiler.problems.at(f"--save {path}"):
+                for key, edge in present(saved_outputs(path, compiler.steps, list(compiler.given))).items():
+                    outputs[key if outputs.get(key, edge).name == edge.name else f"{key}.step"] = edge
+        refuse_long_chains([*outputs.values(), *show.values(), *report.values()], pipeline)
+    return Pipeline(pipeline, compiler.given, outputs, show, report)
+
+
+def stage(use: str | Path | Callable[..., Any], /, **options: Any) -> Stage:
+    """A node or a pipeline as a function of its first input, which a model can hold and save.
+
+    >>> from voxgraph.testing import tone
+    >>> stage("resample", rate=8000)(tone(seconds=1)).samples.shape
+    (8000,)
+    """
+    with compiling() as compiler:
+        raws = {key: typed(key, value) for key, value in options.items()}
+        written = Written(Raw({"use": Raw.of(use, "stage")}, "stage"), Scope(Path()), raws)
+        name = signature(use).name if callable(use) else Path(use).stem
+        made: Stage = compiler.stage(written, Callable, name)
+    return made
 
 
 @contextmanager
@@ -45,57 +96,34 @@ def typed(name: str, value: Any) -> Raw:
     return Raw(value, f"{name}={value[:60]}", quoted=not special)
 
 
-def check(name: str | Path, arguments: Mapping[str, Any], *, complete: bool = True) -> Pipeline:
-    """Unless `complete`, inputs may be left out: the pipeline is only being looked at."""
-    with compiling() as compiler:
-        here = Scope(Path())
-        pipeline = compiler.define(str(name), here)
-        data = {key for key, declared in pipeline.inputs.items() if declared.is_data}
-        raws = {key: typed(key, value) for key, value in arguments.items() if key not in data}
-        given = {key: given_data(pipeline, key, arguments) for key in pipeline.inputs if key in data}
-        compiler.typed = [raw for raw in raws.values() if raw.quoted]
-        names: dict[str, Any] = {}
-        for key, declared in pipeline.inputs.items():
-            if given.get(key) is not None:
-                names[key] = Input(key, declared.kind)
-            elif key in raws and not raws[key].null:
-                names[key] = Written(raws[key], here, below(raws, key))
-            elif declared.default:
-                names[key] = compiler.default(pipeline, key, raws, here)
-            else:
-                names[key] = Input(key, declared.kind) if declared.is_data else UNKNOWN
-                if complete:
-                    about = f" ({declared.help.rstrip('.')})" if declared.help else ""
-                    compiler.problems.add(
-                        pipeline.path.stem, f"the input '{key}'{about} is missing. Give {key}=..."
-                    )
-            if isinstance(option := names[key], Written) and declared.kind is not Any:
-                with compiler.problems.at(option.raw.where):
-                    scalar(option.raw, declared.kind)
-        settings = {key: columns(below(raws, key), compiler) for key in data}
-        scope = compiler.body(pipeline, names, raws, here, "")
-        outputs = present(compiler.results(pipeline.outputs, scope))
-        scope.names.update({key: value for key, value in outputs.items() if key not in scope.names})
-        show, report = (present(compiler.results(edges, scope)) for edges in (pipeline.show, pipeline.report))
-        refuse_long_chains([*outputs.values(), *show.values(), *report.values()], pipeline)
-    inputs = {key: value for key, value in names.items() if key in data and isinstance(value, Input)}
-    for source, path in compiler.files.items():
-        inputs[source.name], given[source.name], settings[source.name] = source, path, {}
-    return Pipeline(pipeline.path.stem, inputs, given, settings, outputs, show, report)
-
-
-def given_data(pipeline: Definition, key: str, arguments: Mapping[str, Any]) -> Any:
-    default = pipeline.inputs[key].default
-    if arguments.get(key) is not None:
-        return arguments[key]
-    return pipeline.path.parent / str(default.value) if default and not default.null else None
-
-
-def columns(raws: dict[str, Raw], compiler: Compiler) -> dict[str, str]:
-    for key, raw in raws.items():
-        if key not in SETTINGS:
-            compiler.problems.add(raw.where, f"an input has no setting '{key}'.{suggest(key, SETTINGS)}")
-    return {key: str(raw.value) for key, raw in raws.items()}
+def input_value(
+    compiler: Compiler, pipeline: Definition, key: str, arguments: Mapping[str, Any], raws: dict[str, Raw]
+) -> Any:
+    """What `$key` means: an `Input` for data, text for an option, or `Absent` for one that was left out."""
+    declared, here = pipeline.inputs[key], Scope(Path())
+    if declared.is_data:
+        settings = below(raws, key)
+        for setting, raw in settings.items():
+            if setting not in SETTINGS:
+                compiler.problems.add(
+                    raw.where, f"an input has no setting '{setting}'.{suggest(setting, SETTINGS)}"
+                )
+        given = arguments.get(key)
+        if given is None and declared.default:
+            if declared.default.null:
+                return Absent(key, declared.kind)
+            given = pipeline.path.parent / str(declared.default.value)
+        source = Input(key, declared.kind)
+        compiler.given[source] = Given(given, {name: str(raw.value) for name, raw in settings.items()})
+        return source
+    if key in raws and not raws[key].null:
+        option: Any = Written(raws[key], here, below(raws, key))
+    else:
+        option = compiler.default(pipeline, key, raws, here) if declared.default else UNKNOWN
+    if isinstance(option, Written) and declared.kind is not Any:
+        with compiler.problems.at(option.raw.where):
+            scalar(option.raw, declared.kind)
+    return option
 
 
 def present(results: dict[str, Any]) -> dict[str, Input | Step]:
@@ -108,13 +136,3 @@ def refuse_long_chains(results: list[Any], pipeline: Definition) -> None:
         depths[step] = 1 + max((depths.get(source, 0) for source in step.edges.values()), default=0)
     if max(depths.values(), default=0) > LONGEST_CHAIN:
         raise ValueError(f"{pipeline.path}: a pipeline has at most {LONGEST_CHAIN} steps in a row")
-
-
-def stage(use: str | Path | Callable[..., Any], /, **options: Any) -> Stage:
-    """A node or a pipeline as a function of its first input, which a model can hold and save."""
-    with compiling() as compiler:
-        raws = {key: typed(key, value) for key, value in options.items()}
-        written = Written(Raw({"use": Raw.of(use, "stage")}, "stage"), Scope(Path()), raws)
-        name = signature(use).name if callable(use) else Path(use).stem
-        made: Stage = compiler.stage(written, Callable, name)
-    return made

@@ -1,7 +1,7 @@
 """Checking steps against their nodes, and joining files into one graph."""
 
 from collections.abc import Callable
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -9,16 +9,14 @@ from typing import Any, TypeVar, get_args
 from voxgraph.catalogue import catalogue
 from voxgraph.pipeline import kinds
 from voxgraph.pipeline.arguments import argument, edge, node_name
-from voxgraph.pipeline.closure import enclose
 from voxgraph.pipeline.definition import SUFFIXES, Definition, locate, read_definition
-from voxgraph.pipeline.graph import Input, Step
+from voxgraph.pipeline.graph import Given, Input, Step
 from voxgraph.pipeline.problems import PipelineError, Problems
 from voxgraph.pipeline.scope import UNKNOWN, Absent, Scope, Written, below
 from voxgraph.pipeline.signature import REQUIRED, Parameter, Signature, signature
 from voxgraph.pipeline.source import Raw
-from voxgraph.pipeline.walk import Stage
+from voxgraph.pipeline.stage import enclose
 from voxgraph.suggest import suggest
-from voxgraph.values.duration import Duration
 
 MOST_STEPS = 2000
 MOST_NESTED = 16
@@ -30,13 +28,15 @@ class TooLarge(Exception):
 
 
 class Compiler:
+    """Gathers all that is wrong in `problems`, and carries on with `UNKNOWN` in the place of each mistake."""
+
     def __init__(self) -> None:
         self.problems = Problems()
         self.count = 0
         self.definitions: dict[Path, Definition] = {}
-        # Overrides that may name a file, and the inputs that they became.
-        self.typed: list[Raw] = []
-        self.files: dict[Input, str] = {}
+        self.steps: dict[str, Any] = {}  # By path, such as `mine.pitch`.
+        self.given: dict[Input, Given] = {}
+        self.overrides: list[Raw] = []  # The caller's own. One that names a file becomes an input.
 
     def define(self, name: str, scope: Scope) -> Definition:
         path, provider = locate(name, scope.folder, scope.provider)
@@ -76,6 +76,7 @@ class Compiler:
             raw = pipeline.steps[name]
             with self.problems.at(raw.where, f"step '{name}'"):
                 names[name] = self.use(Written(raw, scope, below(overrides, name)), prefix + name)
+                self.steps[prefix + name] = names[name]
         return scope
 
     def order(self, pipeline: Definition, overrides: dict[str, Raw]) -> list[str]:
@@ -144,8 +145,7 @@ class Compiler:
         return self.step(target, label, given, written.raw.where, name)
 
     def target(self, use: Written) -> tuple[str, Callable[..., Any] | Definition]:
-        while use.raw.edge is not None and isinstance(found := use.scope.look_up(use.raw.edge), Written):
-            use = found
+        use = use.source
         name, known = use.raw.value, catalogue()
         if callable(name):
             return signature(name).name, name
@@ -156,8 +156,10 @@ class Compiler:
         return name, known.find("node", name, use.scope.provider).load()
 
     def convert(self, written: Written, kind: Any, name: str) -> Any:
-        if any(written.raw is raw for raw in self.typed) and (stored := stored_kind(kind)):
-            self.files[source := Input(name, stored)] = written.raw.value
+        is_override = written.raw.quoted and any(written.raw is raw for raw in self.overrides)
+        if is_override and (stored := kinds.stored_kind(kind)):
+            source = Input(name, stored)
+            self.given[source] = Given(written.raw.value)
             return source
         *_, step, key = ["", *name.split(".")]
         with self.problems.at(written.raw.where, f"step '{step}': {key}" if step else key):
@@ -171,7 +173,9 @@ class Compiler:
         for key, parameter in node.parameters.items():
             value = self.convert(given[key], parameter.kind, f"{name}.{key}") if key in given else REQUIRED
             arguments[key] = UNKNOWN
-            with self.problems.at(where, f"step '{name.rpartition('.')[2]}'"):
+            with self.problems.at(
+                given[key].source.raw.where if key in given else where, f"step '{name.rpartition('.')[2]}'"
+            ):
                 arguments[key] = filled(value, parameter, label)
                 if not isinstance(arguments[key], Input | Step):
                     parameter.check_range(arguments[key])
@@ -216,17 +220,10 @@ class Compiler:
         return enclose(opened, result, name, node_name(written.overrides.get("use", written.raw)))
 
 
-def stored_kind(kind: Any) -> Any:
-    """The type that a file would be read as for this parameter, if it takes nothing but such a value."""
-    wanted = [member for member in kinds.members(kind) if member is not type(None)]
-    held = kinds.element(wanted[0]) if len(wanted) == 1 else None
-    return wanted[0] if is_dataclass(held) and held not in (Duration, Stage) else None
-
-
 def is_absent(value: Any) -> bool:
     """A caller that passes on an input it was not given leaves the default in force."""
-    if isinstance(value, Written) and value.raw.edge is not None:
-        return is_absent(value.scope.names.get(value.raw.edge))
+    if isinstance(value, Written) and value.source.raw.edge is not None:
+        value = value.source.scope.names.get(value.source.raw.edge)
     return isinstance(value, Absent)
 
 

@@ -1,13 +1,16 @@
 """One pipeline file, read and checked for shape, before any node is looked at."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from voxgraph.catalogue import Provider, catalogue
+from voxgraph.catalogue import Entry, Provider, catalogue
 from voxgraph.formats.text import read_text
+from voxgraph.pipeline.kinds import describe, stored_kind
 from voxgraph.pipeline.problems import PipelineError, Problems
+from voxgraph.pipeline.signature import REQUIRED, signature
 from voxgraph.pipeline.source import MOST_CHARACTERS, Raw, parse
 from voxgraph.suggest import suggest
 from voxgraph.values.audio import Recording
@@ -59,6 +62,11 @@ def locate(name: str, folder: Path, near: Provider | None = None) -> tuple[Path,
         beside = [(path.parent / file.name).as_posix() for file in (folder / path).parent.glob("*.y*ml")]
         known = [*beside, *(f"{other}.yaml" for other in catalogue().entries["pipeline"])]
         raise ValueError(f"there is no file '{folder / path}'.{suggest(name, known)}")
+    if not catalogue().has("pipeline", bundled):
+        known = [*catalogue().entries["pipeline"], *catalogue().entries["node"]]
+        raise ValueError(
+            f"there is no pipeline or node '{name}'.{suggest(name, known)}{catalogue().load_errors()}"
+        )
     entry = catalogue().find("pipeline", bundled, near)
     return Path(entry.target), entry.provider
 
@@ -82,6 +90,20 @@ def read_definition(path: Path, provider: Provider | None, problems: Problems) -
     return Definition(
         path, provider, text_of(sections.get("description")), declared, steps, outputs, show, report
     )
+
+
+def around_node(entry: Entry, given: Collection[str]) -> Definition:
+    """A pipeline of one step, whose inputs are the node's parameters."""
+    node, where = signature(entry.load()), entry.name
+    inputs, step = {}, {"use": Raw(entry.full_name, where)}
+    for name, parameter in node.parameters.items():
+        default = None if parameter.default is REQUIRED else Raw("null", where)
+        kind = stored_kind(parameter.kind)
+        inputs[name] = Declared(describe(kind) if kind else "list", kind or Any, default, parameter.help)
+        if name in given or not default:
+            step[name] = Raw(f"${name}", where)
+    steps = {"result" if entry.name in inputs else entry.name: Raw(step, where)}
+    return Definition(Path(entry.name), entry.provider, node.summary, inputs, steps, {}, {}, {})
 
 
 def text_of(raw: Raw | None) -> str:
@@ -147,5 +169,5 @@ def kind_named(written: str) -> Any:
             suggest(written, [*OPTIONS, "Corpus", *known.entries["type"]])
             or " Audio, Corpus and int are types."
         )
-        raise ValueError(f"there is no type '{written}'.{hint}{known.excuses()}")
+        raise ValueError(f"there is no type '{written}'.{hint}{known.load_errors()}")
     return known.find("type", written).load()

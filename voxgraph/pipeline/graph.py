@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from voxgraph.pipeline.definition import Definition
 from voxgraph.values.arrays import INCIDENTAL
 
 
@@ -40,21 +41,31 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Pipeline:
-    """`show` is printed after a run, and `report` is drawn beside the outputs.
+class Given:
+    """What the caller or a default gave for an input.
 
     Args:
-        given: What the caller or a default gave for each of `inputs`: a path or a value, or None.
-        settings: Columns set for every item of an input, as by `audio.channel=2`.
+        value: A path or a value, or None where the pipeline is only being looked at.
+        settings: Columns set for every item, as by `audio.channel=2`.
     """
 
-    name: str
-    inputs: Mapping[str, Input]
-    given: Mapping[str, Any]
-    settings: Mapping[str, Mapping[str, str]]
+    value: Any
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    """`show` is printed after a run, and `report` is drawn beside the outputs."""
+
+    definition: Definition
+    inputs: Mapping[Input, Given]
     outputs: Mapping[str, Any]
     show: Mapping[str, Any]
     report: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.definition.path.stem
 
 
 def in_order(results: Iterable[Any]) -> list[Step]:

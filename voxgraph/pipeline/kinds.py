@@ -1,13 +1,16 @@
 """The little of Python's typing that nodes use: classes, unions, lists, `Literal`, callables, corpora."""
 
 from collections import abc
+from dataclasses import is_dataclass
 from enum import EnumType
 from types import NoneType, UnionType
 from typing import Any, Literal, NewType, TypeVar, Union, get_args, get_origin, is_typeddict
 
 import numpy as np
 
+from voxgraph.values.audio import Recording
 from voxgraph.values.corpus import Corpus
+from voxgraph.values.duration import Duration
 from voxgraph.values.model import Model
 
 LISTS = (list, tuple, abc.Sequence, abc.Iterable, abc.Collection)
@@ -47,6 +50,20 @@ def is_corpus(kind: Any) -> bool:
 def element(kind: Any) -> Any:
     """What each item is, if this is a corpus, or else the type itself."""
     return next((inner(member) for member in members(kind) if base(member) is Corpus), kind)
+
+
+def item_class(kind: Any) -> Any:
+    """The class of a value, or of each item of a corpus. Of a union, the first."""
+    return base(members(element(kind))[0])
+
+
+def stored_kind(kind: Any) -> Any:
+    """The type that a file given for this parameter is read as, or None if the parameter takes text."""
+    first, *others = [member for member in members(kind) if member is not NoneType] or [NoneType]
+    if base(first) is Corpus and members(inner(first)) == (Any,):
+        return Corpus[Recording]
+    held = [item_class(member) for member in (first, *others)]
+    return first if all(is_dataclass(one) and one is not Duration for one in held) else None
 
 
 def member_among(kind: Any, *bases: Any) -> Any:
@@ -106,4 +123,5 @@ def describe(kind: Any) -> str:
         return f"Stage({describe(arguments[0][0])} -> {describe(arguments[1])})" if known else "Stage"
     if get_args(kind) and base(kind) in (*LISTS, Corpus):
         return f"{'Corpus' if base(kind) is Corpus else 'list'}[{describe(inner(kind))}]"
-    return "null" if kind is NoneType else str(getattr(base(kind), "__name__", kind))
+    name = str(getattr(base(kind), "__name__", kind))
+    return {"NoneType": "null", "ndarray": "Array"}.get(name, name)

@@ -7,7 +7,7 @@ from typing import Any, get_type_hints
 
 from voxgraph.catalogue import Provider
 from voxgraph.pipeline.graph import Input, Step
-from voxgraph.pipeline.kinds import base, describe, element, members
+from voxgraph.pipeline.kinds import describe, item_class
 from voxgraph.pipeline.source import Raw
 from voxgraph.suggest import suggest
 from voxgraph.values.plumbing import pick
@@ -56,6 +56,12 @@ class Written:
     scope: Scope
     overrides: dict[str, Raw] = field(default_factory=dict)
 
+    @property
+    def source(self) -> "Written":
+        """Where the text was really written, if this is only `$name` of an option that was passed down."""
+        found = self.scope.names.get(self.raw.edge or "")
+        return found.source if isinstance(found, Written) else self
+
     def inside(self, raw: Raw, *names: str) -> "Written":
         inner = {key: value for name in names for key, value in below(self.overrides, name).items()}
         return replace(self, raw=raw, overrides=inner)
@@ -75,10 +81,10 @@ def part_of(value: Any, part: str, name: str) -> Any:
         return value
     if not isinstance(value, Input | Step | Absent):
         raise ValueError(f"'${name}' is an option, and has no part '{part}'")
-    whole = base(members(element(value.kind))[0])
+    whole = item_class(value.kind)
     parts = attributes(whole)
     if part.startswith("_") or (whole is not Any and part not in parts):
-        advice = " A node gives several results as a dataclass." * (whole in (dict, list, tuple))
+        advice = " A node gives several results as a dataclass." if whole in (dict, list, tuple) else ""
         raise ValueError(
             f"'${name}' is {describe(whole)}, which has no '{part}'.{suggest(part, parts)}{advice}"
         )

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, Optional, get_args, get_type_hints
 
 from voxgraph.declaring import Range
-from voxgraph.pipeline.kinds import classes
+from voxgraph.pipeline.kinds import classes, describe
 
 REQUIRED = inspect.Parameter.empty
 
@@ -24,9 +24,15 @@ class Parameter:
     help: str
     range: Range | None
 
+    def check(self, value: Any) -> None:
+        if not isinstance(value, self.classes):
+            got = "there is none" if value is None else f"got {type(value).__name__}"
+            raise ValueError(f"'{self.name}' needs {describe(self.kind)}, but {got}")
+        self.check_range(value)
+
     def check_range(self, value: Any) -> None:
         if self.range and value not in self.range:
-            raise ValueError(f"{self.name} is {self.range}, not {value}")
+            raise ValueError(f"{self.name} is {self.range}, not {str(value).removesuffix('.0')}")
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,8 @@ def range_in(annotation: Any) -> Range | None:
 
 
 def documentation(docstring: str) -> tuple[str, dict[str, str]]:
-    """The prose, and the help of each parameter under `Args:`."""
+    """The prose without its examples, and the help of each parameter under `Args:`."""
+    docstring = re.sub(r"^>>> (?:.+\n?)+", "", docstring, flags=re.MULTILINE)
     section = re.search(r"^Args:\n((?:[ \t]+.*\n?)+)", docstring, re.MULTILINE)
     if not section:
         return docstring.strip(), {}

@@ -23,13 +23,11 @@ class Raw:
 
     Args:
         quoted: Quoted text is never an edge and never null.
-        size: How many values and how many levels it holds, with aliases expanded.
     """
 
     value: Any
     where: str
     quoted: bool = False
-    size: tuple[int, int] = (1, 1)
 
     @classmethod
     def of(cls, value: Any, where: str) -> "Raw":
@@ -70,7 +68,9 @@ def parse(text: str, name: str) -> tuple[Raw, Problems]:
         raise PipelineError([f"{name}: a pipeline has at most {MOST_CHARACTERS:,} characters"])
     try:
         builder = Builder(name)
-        return builder.document(yaml.parse(text, yaml.BaseLoader)), builder.problems
+        return builder.document(list(yaml.compose_all(text, yaml.BaseLoader))), builder.problems
+    except RecursionError:
+        raise PipelineError([f"{name}: a pipeline is nested at most {DEEPEST} deep"]) from None
     except yaml.MarkedYAMLError as error:
         mark = (error.context_mark if "quoted" in (error.context or "") else None) or error.problem_mark
         line = mark.line if mark else 0
@@ -88,47 +88,35 @@ def parse(text: str, name: str) -> tuple[Raw, Problems]:
 
 
 class Builder:
-    """Builds from the parser's events, so that limits hold before anything large or deep exists."""
+    """Turns YAML's nodes into `Raw` values. Aliases expand here, so this is where the limits hold."""
 
     def __init__(self, name: str) -> None:
-        self.name, self.problems = name, Problems()
-        self.anchors: dict[str, Raw] = {}
+        self.name, self.problems, self.count = name, Problems(), 0
 
-    def document(self, events: Iterator[Any]) -> Raw:
-        documents = [self.value(event, events, 1) for event in events if isinstance(event, yaml.NodeEvent)]
+    def document(self, documents: list[yaml.Node]) -> Raw:
         if len(documents) > 1:
-            self.problems.add(documents[1].where, "a file holds one pipeline. Remove the `---`")
-        return documents[0] if documents else Raw("", f"{self.name}:1")
+            self.problems.add(self.value(documents[1]).where, "a file holds one pipeline. Remove the `---`")
+        return self.value(documents[0]) if documents else Raw("", f"{self.name}:1")
 
-    def value(self, event: Any, events: Iterator[Any], depth: int) -> Raw:
-        where = f"{self.name}:{event.start_mark.line + 1}"
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise PipelineError(
-                    [f"{where}: '*{event.anchor}' is not a known alias. If it is text, quote it"]
-                )
-            return self.anchors[event.anchor]
-        if event.tag:
+    def value(self, node: yaml.Node, depth: int = 1) -> Raw:
+        where = f"{self.name}:{node.start_mark.line + 1}"
+        self.count += 1
+        if self.count > MOST_VALUES:
+            raise PipelineError([f"{where}: a pipeline has at most {MOST_VALUES:,} values, counting aliases"])
+        if depth > DEEPEST:
+            raise PipelineError([f"{where}: a pipeline is nested at most {DEEPEST} deep"])
+        if node.tag.removeprefix("tag:yaml.org,2002:") not in ("str", "seq", "map"):
             raise PipelineError([f"{where}: a pipeline is data, and takes no tags. If '!' is text, quote it"])
-        self.within_limits(where, 1, depth)
-        if isinstance(event, yaml.ScalarEvent):
-            raw = Raw(event.value, where, quoted=bool(event.style))
-        else:
-            items, count, levels = [], 1, 1
-            while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-                items.append(item := self.value(inner, events, depth + 1))
-                count, levels = count + item.size[0], max(levels, item.size[1] + 1)
-                self.within_limits(where, count, levels)
-            is_list = isinstance(event, yaml.SequenceStartEvent)
-            raw = Raw(items if is_list else self.mapping(items), where, size=(count, levels))
-        if event.anchor:
-            self.anchors[event.anchor] = raw
-        return raw
+        if isinstance(node, yaml.ScalarNode):
+            return Raw(node.value, where, quoted=bool(node.style))
+        if isinstance(node, yaml.SequenceNode):
+            return Raw([self.value(item, depth + 1) for item in node.value], where)
+        return Raw(self.mapping(node, depth + 1), where)
 
-    def mapping(self, items: list[Raw]) -> dict[str, Raw]:
+    def mapping(self, node: yaml.Node, depth: int) -> dict[str, Raw]:
         merged: dict[str, Raw] = {}
         found: dict[str, Raw] = {}
-        for key, value in zip(items[::2], items[1::2]):
+        for key, value in ((self.value(key, depth), self.value(value, depth)) for key, value in node.value):
             if not isinstance(key.value, str):
                 self.problems.add(key.where, "a key is a plain name")
             elif key.value == "<<" and isinstance(value.value, dict):
@@ -136,11 +124,5 @@ class Builder:
             elif key.value in found:
                 self.problems.add(key.where, f"'{key.value}' is given twice. Remove or rename one")
             else:
-                found[key.value] = Raw(value.value, key.where, value.quoted, value.size)
+                found[key.value] = Raw(value.value, key.where, value.quoted)
         return merged | found
-
-    def within_limits(self, where: str, count: int, levels: int) -> None:
-        if count > MOST_VALUES:
-            raise PipelineError([f"{where}: a pipeline has at most {MOST_VALUES:,} values, counting aliases"])
-        if levels > DEEPEST:
-            raise PipelineError([f"{where}: a pipeline is nested at most {DEEPEST} deep"])

@@ -6,18 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from voxgraph.formats.tables.delimited import NAMES
 from voxgraph.formats.tables.sheet import unguarded
 from voxgraph.report.markup import Html, remainder, tag
 from voxgraph.report.tables import LONGEST_CELL, MOST_COLUMNS, draw_table
 from voxgraph.values.arrays import Array
-from voxgraph.values.table import Table
+from voxgraph.values.table import TEXT_COLUMNS, Table
 
 SHOWN_ROWS, MOST_ROWS, MOST_BYTES = 500, 50_000, 32 << 20
 
 
 def column(name: str, cells: tuple[str, ...]) -> Array:
-    if name.casefold() not in NAMES:
+    if name.casefold() not in TEXT_COLUMNS:
         try:
             return np.array([cell or "nan" for cell in cells], float)
         except ValueError:

@@ -1,102 +1,97 @@
-"""Making a deferred call, from the cache where it can be, and freeing each value after its last reader."""
+"""Making a deferred call: from the cache where it can be, and with its time and its doubts recorded."""
 
+import traceback
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from time import perf_counter
 from types import FunctionType
 from typing import Any
 
-from voxgraph.pipeline.calls import Call
-from voxgraph.runtime.cache import Cache
-from voxgraph.runtime.keys import Keys, digest_of
-from voxgraph.runtime.sources import Uncacheable, source_digest
-from voxgraph.values.deferred import Deferred
+from voxgraph.pipeline.calls import Call, explain
+from voxgraph.runtime.caching.digests import digest_of
+from voxgraph.runtime.caching.keys import Keyed, Keys
+from voxgraph.runtime.caching.sources import Uncacheable, source_digest
+from voxgraph.runtime.caching.store import Cache
+from voxgraph.runtime.result import Outcome, Remark
+from voxgraph.values.corpus import Pieces, one_by_one, passes_run_by
+from voxgraph.values.deferred import Deferred, Fetch, evaluate
 from voxgraph.values.doubt import doubts
 
-# An item's id, its status and the reason.
-Remark = tuple[str, str, str]
-
-
-@dataclass
-class Tally:
-    """By step: the seconds spent, the calls made, and the results that came from the cache."""
-
-    seconds: dict[str, float] = field(default_factory=dict)
-    calls: Counter[str] = field(default_factory=Counter)
-    cached: Counter[str] = field(default_factory=Counter)
-
-    def spend(self, step: str, seconds: float) -> None:
-        self.seconds[step] = self.seconds.get(step, 0.0) + seconds
-
-    def add(self, other: "Tally") -> None:
-        for step, seconds in other.seconds.items():
-            self.spend(step, seconds)
-        self.calls += other.calls
-        self.cached += other.cached
+# By step and measure: the `nanoseconds` spent, the `calls` made, and the results that were `cached`.
+Tally = Counter[tuple[str, str]]
 
 
 @dataclass(slots=True)
-class Made:
-    """A value, the doubts on it, the seconds that it would take to make again, and its key in the cache."""
+class Computed(Keyed):
+    """A value with the doubts on it, and the seconds that it would take to make again."""
 
-    value: Any
-    reasons: list[str]
+    reasons: list[str] = field(default_factory=list)
     seconds: float = 0.0
-    key: str | None = None
 
 
 @dataclass
 class Evaluator:
-    """`remarks` is the run's growing list of flagged and failed items, where this call may add to it."""
+    """`remarks` is the run's growing list of flagged and failed items, which a step's passes add to."""
 
     cache: Cache | None
-    tally: Tally = field(default_factory=Tally)
-    keys: Keys = field(default_factory=Keys)
+    keys: Keys
+    tally: Tally = field(default_factory=Counter)
     remarks: list[Remark] = field(default_factory=list)
 
-    def __call__(self, task: Any) -> Made:
-        readers: Counter[Deferred] = Counter()
-        count_readers(task, readers)
-        return self.fetch(task, readers, {})
+    def attempt(self, task: Any) -> Outcome:
+        """Evaluate one item. Its failure is an outcome, and costs no other item."""
+        start = perf_counter()
+        try:
+            with passes_run_by(partial(one_by_one, make=self.plain)):
+                computed = as_computed(evaluate([task], self.make)[0])
+        except Exception as error:
+            return Outcome(error=explain(error), trace=traceback.format_exc(), seconds=perf_counter() - start)
+        value = computed.value
+        if isinstance(value, Pieces):
+            value = Pieces([piece.holding(self.attempt(piece.value)) for piece in value.items])
+        return Outcome(value, tuple(computed.reasons), seconds=perf_counter() - start)
 
-    def fetch(self, task: Any, readers: Counter[Deferred], made: dict[Deferred, Made]) -> Made:
-        if not isinstance(task, Deferred):
-            return Made(task, [])
-        if task not in made:
-            made[task] = self.make(task, readers, made)
-        readers[task] -= 1
-        return made[task] if readers[task] else made.pop(task)
-
-    def make(self, task: Deferred, readers: Counter[Deferred], made: dict[Deferred, Made]) -> Made:
+    def make(self, task: Deferred, fetch: Fetch) -> Computed:
+        """The cache is asked before the arguments are fetched, so a late hit skips all that came before."""
         step = task.function.step if isinstance(task.function, Call) else ""
         key = self.key(task)
         if key and self.cache and (found := self.cache.get(key)):
-            self.tally.cached[step] += 1
+            self.tally[step, "cached"] += 1
             value, reasons, remarks = found
             self.remarks += remarks
-            return Made(value, reasons, key=key)
-        before = [self.fetch(argument, readers, made) for argument in task.arguments]
+            return Computed(value, key, reasons)
+        arguments = [as_computed(fetch(argument)) for argument in task.arguments]
         start, known = perf_counter(), len(self.remarks)
-        with doubts() as reasons:
-            value = task.function(*(argument.value for argument in before))
+        with doubts() as own_reasons, self.keys.files.unchanged(self.keys.option_files if key else ()):
+            value = self.plain(Deferred(task.function, tuple(arguments)), lambda argument: argument.value)
         seconds = perf_counter() - start
-        self.tally.spend(step, seconds)
-        self.tally.calls[step] += 1
-        reasons[:] = dict.fromkeys(
-            [*(reason for argument in before for reason in argument.reasons), *reasons]
+        if not lifts(task):
+            self.tally.update({(step, "nanoseconds"): round(seconds * 1e9), (step, "calls"): 1})
+        reasons = list(
+            dict.fromkeys([*(why for argument in arguments for why in argument.reasons), *own_reasons])
         )
-        seconds += sum(argument.seconds for argument in before)
-        for argument in before:
-            argument.seconds = 0.0  # Charged to its first reader alone.
-        # What was learnt from only some items is not kept: the others may work, or be wanted, next time.
+        for argument in arguments:
+            seconds, argument.seconds = seconds + argument.seconds, 0.0  # Charged to its first reader alone.
         remarks = list(dict.fromkeys(self.remarks[known:]))
-        whole = all(status != "failed" for _, status, _ in remarks)
-        kept = key and self.cache and whole and self.cache.put(key, (value, reasons, remarks), seconds)
-        return Made(value, reasons, 0.0 if kept else seconds, key if whole else None)
+        if any(remark.status == "failed" for remark in remarks):
+            key = None  # What was learnt from only some items is not kept: the others may work next time.
+        kept = key and self.cache and self.cache.put(key, (value, reasons, remarks), seconds)
+        return Computed(value, key, reasons, 0.0 if kept else seconds)
+
+    def plain(self, task: Deferred, fetch: Fetch) -> Any:
+        """The call alone, with no cache. It fails if a file is not the one that the run first saw."""
+        values = [fetch(argument) for argument in task.arguments]
+        with self.keys.files.unchanged([value for value in values if isinstance(value, Path)]):
+            return task.function(*values)
 
     def key(self, task: Deferred) -> str | None:
-        if self.cache is None or is_plumbing(task.function):
+        function = task.function
+        # Caching the engine's own reading and encoding would only copy files, and a corpus is lazy.
+        is_plumbing = isinstance(function, FunctionType) and function.__module__.startswith("voxgraph.")
+        gives_corpus = isinstance(function, Call) and (function.returns_corpus or lifts(task))
+        if self.cache is None or is_plumbing or gives_corpus:
             return None
         try:
             return digest_of(source_digest("voxgraph"), source_digest("numpy"), self.keys(task))
@@ -104,14 +99,9 @@ class Evaluator:
             return None
 
 
-def is_plumbing(function: Callable[..., Any]) -> bool:
-    """The engine's own reading and encoding of files is not cached: it would only copy them."""
-    return isinstance(function, FunctionType) and function.__module__.startswith("voxgraph.")
+def lifts(task: Deferred) -> bool:
+    return isinstance(task.function, Call) and bool(task.function.lifted_over(task.arguments))
 
 
-def count_readers(task: Any, readers: Counter[Deferred]) -> None:
-    if isinstance(task, Deferred):
-        readers[task] += 1
-        if readers[task] == 1:
-            for argument in task.arguments:
-                count_readers(argument, readers)
+def as_computed(value: Any) -> Computed:
+    return value if isinstance(value, Computed) else Computed(value)

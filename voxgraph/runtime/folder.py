@@ -1,114 +1,174 @@
 """The output folder: files appear whole, and only what voxgraph wrote and nobody changed is replaced."""
 
+import errno
 import hashlib
-import json
 import os
 import sys
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+from voxgraph.formats.ledger import LEDGER, PRIVATE, Written, inside, read_ledger
 from voxgraph.formats.registry import write_whole
-from voxgraph.runtime.sources import content_digest
+from voxgraph.runtime.caching.digests import content_digest
 
-PRIVATE = ".voxgraph"
 STALE = "stale"
+RECORDS = ("run.json", "status.csv", "report.html")
+IN_USE = "is read-only, or open in a program such as Excel"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A whole file or, with a `header`, one item's rows of a joined table."""
+
+    name: str
+    content: bytes
+    header: bytes = b""
+    is_model: bool = False
 
 
 class Folder:
-    """`ledger` has the digests that voxgraph wrote under each name. A line goes in before its file does."""
+    """A line goes into the `journal` before its file goes into place, so a kill loses track of nothing."""
 
-    def __init__(self, path: Path, journal: BinaryIO, force: bool, inputs: Iterable[Path]) -> None:
-        self.path, self.journal, self.force = path, journal, force
-        self.inputs = inputs
-        self.input_files: set[tuple[int, int]] | None = None
-        self.ledger = read_ledger(path)
-        self.written: dict[str, str] = {}
-        self.made_folders: set[Path] = set()
+    def __init__(self, path: Path, journal: BinaryIO, force: bool, inputs: Sequence[Path]) -> None:
+        self.path, self.journal, self.force, self.inputs = path, journal, force, inputs
+        self.run = os.urandom(8).hex()
+        self.earlier = read_ledger(path)
+        self.written: dict[str, Written] = {}
+        # For each joined table: its header, once an item has given rows, and its unfinished file.
+        self.tables: dict[str, tuple[bytes, BinaryIO]] = {}
+        self.empty_tables: dict[str, bytes] = {}
         journal.write(b"\n")
+
+    @cached_property
+    def input_files(self) -> set[tuple[int, int]]:
+        return {identity(file) for file in self.inputs if file.exists()}
 
     def objection(self, name: str) -> str:
         """Why the file of this name must stay as it is, if it must."""
         path = self.path / name
-        if not os.path.lexists(path):
+        if not os.path.lexists(path) or name in self.written:
             return ""
-        if name not in self.ledger or not path.is_file():
+        if name not in self.earlier or not path.is_file():
             return "was not written by voxgraph"
-        if self.is_input(path):
+        if identity(path) in self.input_files:
             return "is an input of this run"
-        return "" if content_digest(path) in self.ledger[name] else "has been changed since voxgraph wrote it"
-
-    def is_input(self, path: Path) -> bool:
-        if self.input_files is None:
-            self.input_files = {identity(file) for file in self.inputs if file.exists()}
-        return identity(path) in self.input_files
+        unchanged = content_digest(path) in {line.digest for line in self.earlier[name]}
+        return "" if unchanged else "has been changed since voxgraph wrote it"
 
     def claim(self, name: str) -> None:
         if not self.force and (objection := self.objection(inside(name))):
             advice = "Choose another folder with -o, or replace it with --force"
             raise ValueError(f"{self.path / name} {objection}, so it is kept. {advice}")
 
-    def begin(self) -> BinaryIO:
-        """A file out of sight, for `publish` to move into place."""
+    def reserve(self, name: str) -> None:
+        """Refuse now, and not after an hour's work, a file that could not be replaced."""
+        self.claim(name)
+        try:
+            if (self.path / name).is_file():
+                (self.path / name).open("r+b").close()
+        except PermissionError:
+            raise ValueError(
+                f"{self.path / name} {IN_USE}. Close it, or choose another folder with -o"
+            ) from None
+
+    def write(self, *files: File) -> None:
+        """All of one item's files, or none if one of them is refused."""
+        for file in files:
+            if not file.header:
+                self.claim(file.name)
+            elif file.content and self.tables.get(file.name, (file.header,))[0] != file.header:
+                raise ValueError(f"its columns in {file.name} are not those of the items before it")
+        for file in files:
+            if not file.header:
+                with self.new_part() as part:
+                    part.write(file.content)
+                self.publish(file.name, part, hashlib.sha256(file.content).hexdigest(), file.is_model)
+            elif file.content:
+                if file.name not in self.tables:
+                    self.tables[file.name] = file.header, self.new_part()
+                    self.tables[file.name][1].write(file.header)
+                self.tables[file.name][1].write(file.content)
+            else:
+                self.empty_tables[file.name] = file.header
+
+    def finish_table(self, name: str) -> None:
+        """A joined table appears once it is complete."""
+        if name not in self.tables:
+            return self.write(File(name, self.empty_tables[name]))
+        _, part = self.tables.pop(name)
+        part.close()
+        self.claim(name)
+        return self.publish(name, part, content_digest(part.name))
+
+    def new_part(self) -> BinaryIO:
         return (self.path / PRIVATE / f"{os.urandom(8).hex()}.part").open("wb")
 
-    def publish(self, name: str, part: BinaryIO, digest: str = "") -> None:
-        part.close()
+    def publish(self, name: str, part: BinaryIO, digest: str, is_model: bool = False) -> None:
         target = self.path / inside(name)
-        self.claim(name)
-        digest = digest or content_digest(part.name)
-        self.ledger.setdefault(name, set()).add(digest)
-        self.journal.write(json.dumps([name, digest]).encode() + b"\n")
-        if target.parent not in self.made_folders:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            self.made_folders.add(target.parent)
-        Path(part.name).replace(target)
-        self.written[name] = digest
+        line = Written(name, digest, "" if is_model else self.run, self.run)
+        self.journal.write(line.line())
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            Path(part.name).replace(target)
+        except PermissionError:
+            if not target.is_file() or ".new." in name:
+                raise
+            stem, _, suffix = name.rpartition(".")
+            self.claim(spare := f"{stem}.new.{suffix}")
+            self.publish(spare, part, digest, is_model)
+            raise ValueError(f"{target} {IN_USE}, so the new one is {self.path / spare}") from None
+        self.written[name] = line
 
-    def write(self, name: str, content: bytes) -> None:
-        with self.begin() as part:
-            part.write(content)
-            self.publish(name, part, hashlib.sha256(content).hexdigest())
+    def retire(self, outputs: Sequence[str], subject: str) -> list[str]:
+        """Move to `stale/` the earlier files that could pass for this run's, and say what was done.
 
-    def retire(self, outputs: Iterable[str]) -> list[str]:
-        """Move earlier runs' files of these outputs, which this run did not write, to `stale/`."""
-        prefixes = tuple(f"{output}{end}" for output in outputs for end in "./")
-        old = [name for name in self.ledger if name.startswith(prefixes) and name not in self.written]
-        moved, kept = [], []
-        for name in filter(lambda name: (self.path / name).is_file(), old):
-            if self.objection(name) or self.objection(f"{STALE}/{name}"):
-                kept.append(name)
-            else:
-                (self.path / STALE / name).parent.mkdir(parents=True, exist_ok=True)
-                (self.path / name).replace(self.path / STALE / name)
-                self.ledger[f"{STALE}/{name}"] = self.ledger.pop(name)
-                moved.append(name)
-        notes = (
-            [f"Moved {len(moved)} earlier outputs that this run did not make to {self.path / STALE}"]
-            if moved
-            else []
-        )
-        return notes + [f"{self.path / name} is from an earlier run, not from this one" for name in kept]
+        Args:
+            outputs: The names of this run's outputs, or none if it made nothing.
+            subject: A digest of this run's recordings.
+        """
+        self.written = {
+            name: line._replace(subject=line.subject and subject) for name, line in self.written.items()
+        }
+        earlier = [lines[-1] for name, lines in self.earlier.items() if (self.path / name).is_file()]
+        replaced = {line.run for line in earlier if line.name in self.written and line.name not in RECORDS}
+        continued = {line.run for line in earlier if identity(self.path / line.name) in self.input_files}
+        own = tuple(f"{output}{end}" for output in outputs for end in "./")
+        moved, notes = 0, []
+        for line in earlier:
+            if line.name in self.written or line.name.startswith(f"{STALE}/"):
+                continue
+            other = line.run in replaced or (line.subject != subject and line.run not in continued)
+            if not (
+                line.name.startswith(own) or line.name in RECORDS or (outputs and line.subject and other)
+            ):
+                continue
+            source, aside = self.path / line.name, f"{STALE}/{line.name}"
+            if self.objection(line.name) or self.objection(aside):
+                notes.append(f"{source} is from an earlier run, not from this one")
+                continue
+            (self.path / aside).parent.mkdir(parents=True, exist_ok=True)
+            source.replace(self.path / aside)
+            self.earlier[aside] = [old._replace(name=aside) for old in self.earlier.pop(line.name)]
+            moved += 1
+        if moved:
+            notes.insert(
+                0, f"Moved {moved} earlier outputs that this run did not make to {self.path / STALE}"
+            )
+        return notes
 
     def tidy(self) -> None:
         """Drop unfinished files, and the ledger's superseded lines."""
-        for part in (self.path / PRIVATE).glob("*.part"):
-            part.unlink()
+        for _, part in self.tables.values():
+            part.close()
+        for path in (self.path / PRIVATE).glob("*.part"):
+            path.unlink()
         self.journal.close()
-        ledger = self.ledger | {name: {digest} for name, digest in self.written.items()}
-        lines = (json.dumps([name, digest]) + "\n" for name, digests in ledger.items() for digest in digests)
-        write_whole(Path(self.journal.name), "".join(lines).encode())
-
-
-def read_ledger(folder: Path) -> dict[str, set[str]]:
-    path, ledger = folder / PRIVATE / "written", defaultdict(set)
-    for line in path.read_bytes().splitlines() if path.exists() else ():
-        with suppress(ValueError, TypeError):  # A line that a kill cut short.
-            name, digest = json.loads(line)
-            ledger[inside(name)].add(digest)
-    return dict(ledger)
+        ledger = self.earlier | {name: [line] for name, line in self.written.items()}
+        write_whole(self.path / LEDGER, b"".join(line.line() for lines in ledger.values() for line in lines))
 
 
 def identity(path: Path) -> tuple[int, int]:
@@ -116,19 +176,12 @@ def identity(path: Path) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def inside(name: str) -> str:
-    """A name that cannot lead out of the folder, on any system."""
-    if name.startswith(("/", "\\")) or name[1:2] == ":" or ".." in name.replace("\\", "/").split("/"):
-        raise ValueError(f"'{name}' would be written outside the output folder")
-    return name
-
-
 @contextmanager
-def output_folder(path: Path, force: bool, inputs: Iterable[Path]) -> Iterator[Folder]:
+def output_folder(path: Path, force: bool, inputs: Sequence[Path]) -> Iterator[Folder]:
     (path / PRIVATE).mkdir(parents=True, exist_ok=True)
     with (path / PRIVATE / "lock").open("ab") as lock:
         hold(lock, path)
-        with (path / PRIVATE / "written").open("ab", buffering=0) as journal:
+        with (path / LEDGER).open("ab", buffering=0) as journal:
             folder = Folder(path, journal, force, inputs)
             try:
                 yield folder
@@ -150,3 +203,7 @@ def hold(lock: BinaryIO, path: Path) -> None:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         raise ValueError(f"another run is writing to {path}. Wait for it, or choose another folder") from None
+    except OSError as error:
+        # Some cluster and network file systems have no locks. Each file still appears whole.
+        if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, errno.EINVAL):
+            raise

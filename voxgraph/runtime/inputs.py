@@ -7,43 +7,52 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from voxgraph.formats.corpora.opening import open_files, open_recordings
+import numpy as np
+
+from voxgraph.formats.corpora.opening import is_dataframe, open_files, open_recordings
 from voxgraph.formats.corpora.rows import Row, check_ids, common_parent, id_below
+from voxgraph.formats.ledger import read_ledger
 from voxgraph.pipeline.calls import explain
-from voxgraph.pipeline.graph import Pipeline
+from voxgraph.pipeline.graph import Input, Pipeline
 from voxgraph.pipeline.kinds import describe, element, is_corpus
 from voxgraph.pipeline.problems import Problems
-from voxgraph.runtime.folder import STALE, read_ledger
+from voxgraph.runtime.folder import STALE
+from voxgraph.runtime.result import Settings
 from voxgraph.values.audio import Audio, Recording
 from voxgraph.values.corpus import Corpus, Item
 from voxgraph.values.deferred import Deferred
 from voxgraph.values.segments import Transcript
+from voxgraph.values.table import Table
 
 
-def open_inputs(pipeline: Pipeline, out: Path | None, absolute: bool = False) -> dict[str, Any]:
-    """By name: a corpus, a deferred read, or the caller's own value.
+class OneRecording(Corpus[Any]):
+    """A single file or value, given where a corpus is wanted."""
 
-    Args:
-        absolute: For workers that have another working folder.
-    """
-    problems, opened = Problems(), {}
-    for name, source in pipeline.inputs.items():
-        if (given := pipeline.given[name]) is None:
+
+def open_inputs(pipeline: Pipeline, settings: Settings, problems: Problems) -> dict[Input, Any]:
+    """For each input: a corpus, a deferred read, or the caller's own value."""
+    opened = {}
+    for source, given in pipeline.inputs.items():
+        path = given.value if isinstance(given.value, str | PathLike) else None
+        if given.value is None:
             continue
-        named = isinstance(given, str | PathLike)
-        with problems.at(f"{name}={given if named else ''}"):
+        with problems.at(f"{source.name}={path or ''}"):
             try:
-                spec = Path(given).expanduser().absolute() if named and absolute else given
-                found = opening(spec, element(source.kind), pipeline.settings[name])
+                # An executor's workers may have another working folder.
+                spec = Path(path).expanduser().absolute() if path and settings.executor else given.value
+                found = opening(spec, element(source.kind), given.settings)
             except OSError as error:
                 raise ValueError(explain(error)) from error
             if isinstance(found, Item):
-                found = Corpus((found,)) if is_corpus(source.kind) else found.value
-            if named and out and isinstance(found, Corpus) and Path(given).resolve() == out.resolve():
-                found = without_outputs(found, out, pipeline)
-            opened[name] = found
-    problems.raise_any()
+                found = OneRecording((found,)) if is_corpus(source.kind) else found.value
+            elif path and settings.out and Path(path).resolve() == settings.out.resolve():
+                found = without_outputs(found, settings.out, pipeline)
+            opened[source] = found
     return opened
+
+
+def items_in(opened: Any) -> tuple[Item, ...]:
+    return opened.items if isinstance(opened, Corpus) else (Item("", {}, opened),)
 
 
 def without_outputs(corpus: Corpus[Any], out: Path, pipeline: Pipeline) -> Corpus[Any]:
@@ -54,6 +63,10 @@ def without_outputs(corpus: Corpus[Any], out: Path, pipeline: Pipeline) -> Corpu
 
 
 def opening(given: Any, kind: type, columns: Mapping[str, str]) -> Item | Corpus[Any]:
+    if is_dataframe(given) and issubclass(kind, Audio):
+        return open_recordings(given, kind, columns)
+    if is_dataframe(given) and kind is Table:
+        given = Table({str(name): np.array(given[name].tolist()) for name in given})
     if not isinstance(given, str | PathLike):
         return own_value(given, kind, columns)
     if issubclass(kind, Audio):

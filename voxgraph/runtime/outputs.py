@@ -1,120 +1,146 @@
 """From results to files, by type: `x.EXT`, or for a corpus `x/ID.EXT`, with tables joined into one."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import product
 from numbers import Real
-from typing import Any, BinaryIO
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from voxgraph.catalogue import catalogue
 from voxgraph.formats.codec import is_record
-from voxgraph.formats.registry import encode, formats_of, suffix_for
+from voxgraph.formats.registry import encode, formats_of, has_format, suffix_for
 from voxgraph.formats.tables.delimited import table_lines
-from voxgraph.pipeline.graph import Pipeline
-from voxgraph.pipeline.kinds import base, element, members
+from voxgraph.pipeline.graph import Input, Pipeline
+from voxgraph.pipeline.kinds import item_class
+from voxgraph.pipeline.lifting import pieces_of
 from voxgraph.pipeline.problems import Problems
 from voxgraph.pipeline.scope import attributes
-from voxgraph.runtime.folder import STALE, Folder
+from voxgraph.runtime.folder import STALE, File
+from voxgraph.runtime.inputs import OneRecording
+from voxgraph.runtime.result import Settings
+from voxgraph.values.corpus import Corpus, Item, Pieces
+from voxgraph.values.deferred import Deferred
 from voxgraph.values.model import Model
 from voxgraph.values.table import Measures, Metrics, Table
 
 RESERVED = ("run", "status", "report", STALE)
 JOINED = (".csv", ".tsv")
+# Of a corpus, this many items are kept for the terminal and the report.
+SAMPLE = 12
 
 
-@dataclass(frozen=True, slots=True)
-class File:
-    """A whole file or, with a `header`, one item's rows of a joined table."""
+class Slot(NamedTuple):
+    """Where a value goes in the `Result`: under its name in `outputs`, `shown` or `drawn`."""
 
+    section: str
     name: str
-    content: bytes
-    header: bytes = b""
+
+    @property
+    def is_output(self) -> bool:
+        return self.section == "outputs"
 
 
-def as_file(name: str, value: Any, formats: tuple[str, ...], id: str | None = None) -> File:
+def wanted(pipeline: Pipeline, settings: Settings) -> dict[Slot, Any]:
+    """The edges that this run must compute."""
+    drawn = {**pipeline.report, **pipeline.outputs} if settings.report else {}
+    sections = {"outputs": pipeline.outputs, "shown": {} if settings.keep else pipeline.show, "drawn": drawn}
+    return {Slot(section, name): edge for section, edges in sections.items() for name, edge in edges.items()}
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is wanted of an item: files in these `formats`, unless that is None, and the values if `keep`.
+
+    Args:
+        alone: The output and id of each saved step of a single recording, which is written as `STEP.EXT`.
+    """
+
+    formats: tuple[str, ...] | None
+    keep: bool
+    alone: frozenset[tuple[str, str]]
+
+    @classmethod
+    def of(cls, pipeline: Pipeline, inputs: Mapping[Input, Any], settings: Settings) -> "Request":
+        saved = pipeline.outputs.keys() - pipeline.definition.outputs.keys()
+        ids = [opened.ids[0] for opened in inputs.values() if isinstance(opened, OneRecording)]
+        return cls(settings.formats if settings.out else None, settings.keep, frozenset(product(saved, ids)))
+
+
+def item_tasks(values: Mapping[Slot, Any], request: Request) -> Iterator[list[Item]]:
+    """The tasks of one pass, for each set of corpora with the same ids.
+
+    All of an item's outputs are one task, so that the steps that they share run once. What is only looked at
+    is made for the first items alone.
+    """
+    groups: dict[tuple[str, ...], list[Slot]] = {}
+    for slot, value in values.items():
+        if isinstance(value, Corpus):
+            groups.setdefault(tuple(value.ids), []).append(slot)
+    for group in groups.values():
+        outputs, items = [slot for slot in group if slot.is_output], values[group[0]].items
+        blank = {name: "" for item in items for name in item.columns}
+        tasks = []
+        for row, item in enumerate(items if outputs else items[:SAMPLE]):
+            slots = group if row < SAMPLE else outputs
+            own = request if slots == outputs else replace(request, keep=True)
+            parts = (values[slot].items[row].value for slot in slots)
+            tasks.append(
+                item.holding(Deferred(pack, (item.id, blank | dict(item.columns), own, slots, *parts)))
+            )
+        yield tasks
+
+
+def pack(id: str, columns: dict[str, str], request: Request, slots: list[Slot], *values: Any) -> Any:
+    """An item's files and kept values. A corpus among the values gives a task for each of its pieces."""
+    plain = {slot: value for slot, value in zip(slots, values) if not isinstance(value, Corpus)}
+    files = [
+        as_file(slot.name, value, request.formats, None if (slot.name, id) in request.alone else id, columns)
+        for slot, value in plain.items()
+        if slot.is_output and request.formats is not None and value is not None
+    ]
+    packed = files, plain if request.keep else {}
+    corpora = {slot: pieces_of(id, columns, value) for slot, value in zip(slots, values) if slot not in plain}
+    pieces = [task for tasks in item_tasks(corpora, request) for task in tasks]
+    return Pieces([Item(id, columns, packed), *pieces]) if corpora else packed
+
+
+def as_file(
+    name: str,
+    value: Any,
+    formats: tuple[str, ...],
+    id: str | None = None,
+    columns: dict[str, str] | None = None,
+) -> File:
+    """`id` and `columns` are those of the item, if the value is one of a corpus."""
     if isinstance(value, Real | str | np.generic):
         value = Table({name: np.array([value])})
     elif isinstance(value, Mapping):
         value = Metrics(value)
     suffix = suffix_for(type(value), formats)
     if id is not None and isinstance(value, Table | Measures) and suffix in JOINED:
-        header, rows = table_lines(value, id, suffix)
+        header, rows = table_lines(value, suffix, id, columns)
         return File(name + suffix, rows, header)
     stem = name if id is None else f"{name}/{id}"
-    return File(stem + suffix, encode(value, suffix, name if id is None else id))
-
-
-def packed(
-    id: str, names: tuple[str, ...], written: int, formats: tuple[str, ...], keep: bool, *values: Any
-) -> tuple[list[File], tuple[Any, ...]]:
-    """Run by a worker: the files of the first `written` values, and the values if they are to be kept."""
-    present = [(name, value) for name, value in zip(names[:written], values) if value is not None]
-    return [as_file(name, value, formats, id) for name, value in present], values if keep else ()
-
-
-@dataclass
-class Joiner:
-    """Writes items' files as they come. Joined tables appear once they are complete."""
-
-    folder: Folder
-    tables: dict[str, tuple[bytes, BinaryIO]] = field(default_factory=dict)
-    headers: dict[str, bytes] = field(default_factory=dict)
-
-    def add(self, files: list[File]) -> None:
-        for file in files:
-            if not file.header:
-                self.folder.claim(file.name)
-            elif file.content and self.tables.get(file.name, (file.header,))[0] != file.header:
-                raise ValueError(f"its columns in {file.name} are not those of the items before it")
-        for file in files:
-            if not file.header:
-                self.folder.write(file.name, file.content)
-            elif file.content:
-                self.table(file.name, file.header).write(file.content)
-            else:
-                self.headers[file.name] = file.header
-
-    def table(self, name: str, header: bytes) -> BinaryIO:
-        if name not in self.tables:
-            self.tables[name] = header, self.folder.begin()
-            self.tables[name][1].write(header)
-        return self.tables[name][1]
-
-    def finish(self) -> None:
-        for name, header in self.headers.items():
-            self.table(name, header)
-        for name, (_, part) in self.tables.items():
-            self.folder.publish(name, part)
-
-    def close(self) -> None:
-        for _, part in self.tables.values():
-            part.close()
+    return File(stem + suffix, encode(value, suffix, id or name), is_model=isinstance(value, Model))
 
 
 def output_classes(pipeline: Pipeline) -> dict[str, type]:
     """Of the outputs whose class is known before the run."""
-    kinds = {name: base(members(element(edge.kind))[0]) for name, edge in pipeline.outputs.items()}
-    return {
-        name: kind
-        for name, kind in kinds.items()
-        if isinstance(kind, type) and is_record(kind) and not issubclass(kind, Enum)
-    }
+    kinds = {name: item_class(edge.kind) for name, edge in pipeline.outputs.items()}
+    classes = {name: kind for name, kind in kinds.items() if isinstance(kind, type)}
+    return {name: kind for name, kind in classes.items() if is_record(kind) and not issubclass(kind, Enum)}
 
 
-def check_outputs(pipeline: Pipeline, formats: tuple[str, ...]) -> None:
-    problems, known, offered = Problems(), catalogue(), {"npz"}
+def check_outputs(pipeline: Pipeline, formats: tuple[str, ...], problems: Problems) -> None:
+    names, offered = [name.casefold() for name in (*RESERVED, *pipeline.outputs)], {"npz"}
     for name in pipeline.outputs:
-        if (
-            name.casefold() in RESERVED
-            or [other.casefold() for other in pipeline.outputs].count(name.casefold()) > 1
-        ):
+        if names.count(name.casefold()) > 1:
             problems.add(pipeline.name, f"the output '{name}' would clash with another file. Rename it")
     for name, kind in output_classes(pipeline).items():
-        ways = {suffix[1:].lower() for suffix in formats_of(kind).writers}
-        offered |= ways
-        if ways == {"npz"} and not known.entry_of("type", kind):
+        offered |= {suffix[1:].lower() for suffix in formats_of(kind).writers}
+        if not has_format(kind):
             parts = ", ".join(f"`{name}.{part}`" for part in attributes(kind))
             advice = (
                 "List its class in a voxgraph_types hook"
@@ -127,4 +153,3 @@ def check_outputs(pipeline: Pipeline, formats: tuple[str, ...]) -> None:
     for name in formats:
         if name.lower().lstrip(".") not in offered:
             problems.add(f"--format {name}", f"this pipeline's outputs can be: {', '.join(sorted(offered))}")
-    problems.raise_any()

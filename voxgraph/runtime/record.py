@@ -1,59 +1,111 @@
-"""What `run.json` says: the resolved pipeline, versions, the inputs' digests and the time of each step."""
+"""What a run says of itself: `run.json`, `status.csv` and the report."""
 
-import math
+import json
 import sys
-from collections.abc import Iterable, Mapping
-from enum import Enum
+from collections import Counter
+from datetime import UTC, datetime
 from os import PathLike
-from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from voxgraph import __version__
 from voxgraph.catalogue import catalogue
-from voxgraph.formats.codec import PLAIN
-from voxgraph.pipeline.graph import Input, Pipeline, Step, in_order
-from voxgraph.pipeline.signature import signature
-from voxgraph.pipeline.walk import Stage
+from voxgraph.formats.registry import encode
+from voxgraph.formats.sound.excerpt import read_audio
+from voxgraph.pipeline.calls import explain
+from voxgraph.pipeline.graph import Input, Pipeline
+from voxgraph.pipeline.spelling import spelt, steps_of
+from voxgraph.runtime.caching.digests import content_digest, digest_of
+from voxgraph.runtime.evaluation import Evaluation
 from voxgraph.runtime.evaluator import Tally
-from voxgraph.runtime.keys import digest_of
-from voxgraph.runtime.sources import content_digest
+from voxgraph.runtime.folder import RECORDS, File, Folder
+from voxgraph.runtime.inputs import items_in
+from voxgraph.values.audio import Audio
 from voxgraph.values.corpus import Corpus
-from voxgraph.values.deferred import Deferred
-from voxgraph.values.duration import Duration
+from voxgraph.values.deferred import calls_in, files_in
 
 
-def node_name(step: Step) -> str:
-    entry = catalogue().entry_of("node", step.function)
-    return entry.name if entry else signature(step.function).name
+class Record:
+    """Fills in `result.record`, and writes it if there is a folder."""
 
+    def __init__(self, pipeline: Pipeline, inputs: dict[Input, Any], evaluation: Evaluation) -> None:
+        self.pipeline, self.inputs, self.result = pipeline, inputs, evaluation.result
+        self.report, self.evaluator = evaluation.settings.report, evaluation.pool.local
+        self.start = perf_counter()
 
-def spelt(value: Any) -> Any:
-    """An argument as a pipeline would give it."""
-    if isinstance(value, Input | Step):
-        return f"${value.name}"
-    if isinstance(value, Stage):
-        return {"steps": steps_of([value.result])}
-    if isinstance(value, list | tuple):
-        return [spelt(item) for item in value]
-    if isinstance(value, Mapping):
-        return {str(key): spelt(item) for key, item in value.items()}
-    if isinstance(value, Enum):
-        return value.name.lower()
-    if isinstance(value, Duration | PathLike) or (isinstance(value, float) and not math.isfinite(value)):
-        return str(value)
-    return value if isinstance(value, PLAIN) else getattr(value, "__name__", type(value).__name__)
+    def begin(self, folder: Folder | None) -> None:
+        """From here on, the record of an earlier run no longer holds."""
+        self.result.record = {
+            "started": datetime.now(UTC).isoformat(timespec="seconds"),
+            "status": "unfinished",
+        }
+        if folder:
+            folder.write(File("run.json", json.dumps(self.result.record).encode()))
 
+    def finish(self, folder: Folder | None) -> None:
+        result, outputs = self.result, self.pipeline.outputs
+        if folder and result.statuses():
+            with result.trying():
+                folder.write(File("status.csv", encode(result.status, ".csv", "status")))
+        result.record |= self.verdict() | {
+            "seconds": round(perf_counter() - self.start, 4),
+            "flags": result.flags,
+            "items": Counter(status for _, status, _ in result.statuses()),
+            "inputs": {source.name: self.about(source) for source in self.inputs},
+            "pipeline": {
+                "name": self.pipeline.name,
+                "steps": steps_of(outputs.values()),
+                "outputs": spelt(outputs),
+            },
+            "steps": timings(self.evaluator.tally),
+            "versions": versions(),
+        }
+        if not folder:
+            return
+        written = result.record["outputs"] = [name for name in folder.written if name != "run.json"]
+        if self.report and not result.error:
+            with result.trying("the report"):
+                folder.write(File("report.html", self.report(result)))
+                written.append("report.html")
+            result.record |= self.verdict()
+        # A run that made nothing leaves the earlier outputs alone; its record lists none of them.
+        made_nothing = result.error and set(written) <= set(RECORDS)
+        result.notes += folder.retire([] if made_nothing else list(outputs), self.subject())
+        folder.write(File("run.json", json.dumps(result.record, indent=1).encode() + b"\n"))
 
-def steps_of(results: Iterable[Any]) -> dict[str, dict[str, Any]]:
-    return {step.name: {"use": node_name(step), **spelt(step.arguments)} for step in in_order(results)}
+    def verdict(self) -> dict[str, Any]:
+        error = self.result.error
+        return {"status": self.result.verdict, "error": explain(error) if error else None}
 
+    def about(self, source: Input) -> dict[str, Any]:
+        """One file has its own SHA-256. Several have a digest of theirs, and of the ids and columns."""
+        given, opened, files = self.pipeline.inputs[source], self.inputs[source], self.evaluator.keys.files
+        read = [
+            files.digest(path)
+            for item in items_in(opened)
+            for path in sorted(files_in([item.value]))
+            if path in files
+        ]
+        items = [(item.id, dict(item.columns)) for item in opened.items] if isinstance(opened, Corpus) else []
+        return {
+            "given": str(given.value)
+            if isinstance(given.value, str | PathLike)
+            else type(given.value).__name__,
+            "items": len(items) or 1,
+            "files": len(read),
+            "sha256": read[0] if len(read) == 1 else digest_of(read, items) if read else None,
+            **given.settings,
+        }
 
-def resolved(pipeline: Pipeline) -> dict[str, Any]:
-    """Every step that runs, with every option filled in."""
-    outputs = pipeline.outputs
-    return {"name": pipeline.name, "steps": steps_of(outputs.values()), "outputs": spelt(outputs)}
+    def subject(self) -> str:
+        """A digest of the sound that the run was about: each file with its channel and stretch."""
+        values = [item.value for opened in self.inputs.values() for item in items_in(opened)]
+        reads = [call.arguments for call in calls_in(values) if call.function is read_audio]
+        files = self.evaluator.keys.files
+        sounds = {repr((files.digest(path), *part)) for _, path, *part in reads if path in files}
+        return digest_of(sorted(sounds | {value.digest for value in values if isinstance(value, Audio)}))
 
 
 def versions() -> dict[str, str]:
@@ -70,30 +122,13 @@ def versions() -> dict[str, str]:
     }
 
 
-def files_of(opened: Any) -> Iterable[Path]:
-    tasks = [item.value for item in opened.items] if isinstance(opened, Corpus) else [opened]
-    return (path for task in tasks if isinstance(task, Deferred) for path in sorted(task.files()))
-
-
-def input_record(given: Any, opened: Any, digests: Mapping[Path, str]) -> dict[str, Any]:
-    """One file has its own SHA-256; several have a digest of theirs, and of the items' ids and columns."""
-    read = [digests[path] for path in files_of(opened) if path in digests]
-    items = [(item.id, dict(item.columns)) for item in opened.items] if isinstance(opened, Corpus) else []
-    return {
-        "given": str(given) if isinstance(given, str | PathLike) else type(given).__name__,
-        "items": len(items) or 1,
-        "files": len(read),
-        "sha256": read[0] if len(read) == 1 else digest_of(read, items) if read else None,
-    }
-
-
 def timings(tally: Tally) -> dict[str, dict[str, float]]:
     """Seconds are summed over items and workers. Reading, encoding and nodes' own maps come under `other`."""
     return {
         step or "other": {
-            "seconds": round(tally.seconds.get(step, 0.0), 5),
-            "calls": tally.calls[step],
-            "cached": tally.cached[step],
+            "seconds": round(tally[step, "nanoseconds"] / 1e9, 5),
+            "calls": tally[step, "calls"],
+            "cached": tally[step, "cached"],
         }
-        for step in dict.fromkeys([*tally.seconds, *tally.cached])
+        for step, _ in tally
     }

@@ -11,7 +11,11 @@ INCIDENTAL = {"incidental": True}
 
 
 def read_only(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
-    """A view that cannot be written through. The caller's own array stays writable."""
+    """A view that cannot be written through. The caller's own array stays writable.
+
+    >>> read_only([1, 2]).flags.writeable
+    False
+    """
     view = np.asarray(values, dtype).view()
     view.flags.writeable = False
     return view

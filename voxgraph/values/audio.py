@@ -13,7 +13,11 @@ from voxgraph.values.segments import Segments, Tiers, Transcript
 
 @dataclass(frozen=True, eq=False)
 class Audio:
-    """One channel of float32 samples, with full scale at 1, and their rate in Hz."""
+    """One channel of float32 samples, with full scale at 1, and their rate in Hz.
+
+    >>> Audio(np.zeros(8000), rate=16000).duration
+    0.5
+    """
 
     samples: Array
     rate: int
@@ -43,8 +47,13 @@ class Recording(Audio):
     """Audio with its manifest row, and the transcript and labels that lie beside its file.
 
     Args:
+        id: What its outputs are named after, such as `ann/1`.
+        columns: Its row of the manifest.
         tiers: Every tier of the label file.
         phones: The tier of phones among them.
+
+    >>> Recording(np.zeros(8000), 16000, columns={"speaker": "ann"}).columns["speaker"]
+    'ann'
     """
 
     id: str = "recording"

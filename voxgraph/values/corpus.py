@@ -1,11 +1,13 @@
 """Many recordings, or what has been made from each, with their ids and manifest columns."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from voxgraph.values.arrays import INCIDENTAL
-from voxgraph.values.deferred import Deferred, bundle, force
+from voxgraph.values.deferred import Deferred, Make, bundle, call, evaluate
 from voxgraph.values.spellings import usual_spellings
 
 T_co = TypeVar("T_co", covariant=True)
@@ -14,19 +16,53 @@ U = TypeVar("U")
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Item:
-    """One member of a corpus. Its value may be `Deferred`."""
+    """One member of a corpus. Read its value through `Corpus.entries`, which computes it.
+
+    Args:
+        identity: Kept through every `map`. Unlike the id, it differs between corpora.
+
+    >>> Item("ann/1", {"speaker": "ann"}, 0.5)
+    Item(id='ann/1', columns={'speaker': 'ann'}, value=0.5)
+    """
 
     id: str
     columns: Mapping[str, str]
     value: Any
+    identity: object = field(default_factory=object, repr=False, metadata=INCIDENTAL)
+
+    def holding(self, value: Any) -> "Item":
+        """The same item with another value."""
+        return Item(self.id, self.columns, value, self.identity)
 
 
+@dataclass(frozen=True)
+class Pieces:
+    """When an item's value turns out to be this, a pass gives these items in its place."""
+
+    items: Sequence[Item]
+
+
+# Makes one pass over some items, and gives each with its value computed.
 Runner = Callable[[Sequence[Item]], Iterator[Item]]
 
 
-def one_by_one(items: Sequence[Item]) -> Iterator[Item]:
-    """The runner outside a pipeline: a plain loop."""
-    return (replace(item, value=force(item.value)) for item in items)
+def one_by_one(items: Sequence[Item], make: Make = call) -> Iterator[Item]:
+    """The runner outside a pipeline, and inside one item's task: a plain loop."""
+    for item in items:
+        (value,) = evaluate([item.value], make)
+        yield from one_by_one(value.items, make) if isinstance(value, Pieces) else [item.holding(value)]
+
+
+_runner: ContextVar[Runner] = ContextVar("runner", default=one_by_one)
+
+
+@contextmanager
+def passes_run_by(runner: Runner) -> Iterator[None]:
+    token = _runner.set(runner)
+    try:
+        yield
+    finally:
+        _runner.reset(token)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,27 +72,28 @@ class Corpus(Generic[T_co]):
     In a pipeline, a pass runs on the workers and through the cache. With `--skip-failed`, a step whose
     first pass loses items starts again without them. A later pass just leaves out those that fail, so pair
     its values with columns through `entries` or after `load`.
+
+    >>> words = Corpus.of(["a", "bee", "sea"], speaker=["ann", "bob", "ann"])
+    >>> list(words.map(len))
+    [1, 3, 3]
+    >>> words.groups("speaker")["ann"].ids
+    ['0', '2']
     """
 
     items: tuple[Item, ...]
-    runner: Runner = field(default=one_by_one, metadata=INCIDENTAL)
 
     @staticmethod
     def of(values: Mapping[str, U] | Iterable[U], **columns: Sequence[str]) -> "Corpus[U]":
-        """From values, by id or in order: `Corpus.of([a, b], speaker=["ann", "bob"])`."""
+        """From values, by id or in order, with a cell for each in every column."""
         named = values if isinstance(values, Mapping) else {str(n): value for n, value in enumerate(values)}
         if any(len(cells) != len(named) for cells in columns.values()):
             raise ValueError(f"each column needs a cell for each of the {len(named)} values")
         rows = [{name: cells[n] for name, cells in columns.items()} for n in range(len(named))]
         return Corpus(tuple(Item(id, row, value) for (id, value), row in zip(named.items(), rows)))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Inside a worker, a pass is a plain loop."""
-        return Corpus, (self.items,)
-
     def __repr__(self) -> str:
-        first = [repr(item.id) for item in self.items[:3]] + ["..."] * (len(self) > 3)
-        return f"<Corpus of {len(self)} items: {', '.join(first)}>"
+        more = ", ..." if len(self) > 3 else ""
+        return f"<Corpus of {len(self)} items: {', '.join(map(repr, self.ids[:3]))}{more}>"
 
     def __len__(self) -> int:
         return len(self.items)
@@ -67,7 +104,7 @@ class Corpus(Generic[T_co]):
     def entries(self) -> Iterator[Item]:
         """Each item with its value computed, in order."""
         lazy = any(isinstance(item.value, Deferred) for item in self.items)
-        return self.runner(self.items) if lazy else iter(self.items)
+        return _runner.get()(self.items) if lazy else iter(self.items)
 
     @property
     def ids(self) -> list[str]:
@@ -93,22 +130,22 @@ class Corpus(Generic[T_co]):
 
     def holding(self, values: Iterable[Any]) -> "Corpus[Any]":
         """The same ids and columns with other values."""
-        pairs = zip(self.items, values, strict=True)
-        return Corpus(tuple(Item(item.id, item.columns, value) for item, value in pairs), self.runner)
+        return Corpus(tuple(item.holding(value) for item, value in zip(self.items, values, strict=True)))
 
     def load(self) -> "Corpus[T_co]":
         """Compute every value once and keep it in memory."""
-        return Corpus(tuple(self.entries()), self.runner)
+        return Corpus(tuple(self.entries()))
 
     def take(self, rows: Iterable[int]) -> "Corpus[T_co]":
-        return Corpus(tuple(self.items[row] for row in rows), self.runner)
+        """The items at these places, counted from 0."""
+        return Corpus(tuple(self.items[row] for row in rows))
 
     def groups(self, column: str) -> "dict[str, Corpus[T_co]]":
         """The items that share each value of a column, in order of first appearance."""
-        rows: dict[str, list[int]] = {}
-        for row, cell in enumerate(self.column(column)):
-            rows.setdefault(cell, []).append(row)
-        return {cell: self.take(members) for cell, members in rows.items()}
+        members: dict[str, list[Item]] = {}
+        for item, cell in zip(self.items, self.column(column)):
+            members.setdefault(cell, []).append(item)
+        return {cell: Corpus(tuple(items)) for cell, items in members.items()}
 
     def batches(self, size: int) -> "Corpus[tuple[T_co, ...]]":
         """Runs of `size` values as single items. Load first, or one bad item fails its whole batch."""
@@ -117,6 +154,11 @@ class Corpus(Generic[T_co]):
             tuple(
                 Item(f"{run[0].id} to {run[-1].id}", {}, Deferred(bundle, tuple(item.value for item in run)))
                 for run in runs
-            ),
-            self.runner,
+            )
         )
+
+    def to_pandas(self) -> Any:
+        """A corpus of measures, tables, frames or labels as one DataFrame, with its ids and columns."""
+        from voxgraph.values.dataframes import corpus_dataframe
+
+        return corpus_dataframe([(item.id, item.columns, item.value) for item in self.entries()])

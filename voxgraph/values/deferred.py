@@ -1,6 +1,10 @@
-"""Work that is described now and done later, perhaps by another process or by the cache."""
+"""Work that is described now and done later, perhaps by another process or by the cache.
 
-from collections.abc import Callable
+Every graph is run by `evaluate`: a whole pipeline, one item of a corpus, and a stage inside a model.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -16,36 +20,65 @@ class Deferred:
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
 
-    def calls(self) -> "list[Deferred]":
-        """This call and those before it, each once."""
-        found, seen = [self], {self}
-        for call in found:
-            for argument in call.arguments:
-                if isinstance(argument, Deferred) and argument not in seen:
-                    seen.add(argument)
-                    found.append(argument)
-        return found
 
-    def files(self) -> set[Path]:
-        """The files that they read."""
-        return {path for call in self.calls() for path in call.arguments if isinstance(path, Path)}
+# Gives the result of a deferred call. Any other value is its own result.
+Fetch = Callable[[Any], Any]
+# Makes one call, fetching those of its arguments that it needs.
+Make = Callable[[Deferred, Fetch], Any]
 
 
-def force(value: Any) -> Any:
-    """The result of a deferred call, plainly and with no cache. Anything else is its own result."""
+def call(task: Deferred, fetch: Fetch) -> Any:
+    return task.function(*[fetch(argument) for argument in task.arguments])
+
+
+def evaluate(tasks: Sequence[Any], make: Make = call) -> list[Any]:
+    """The result of each task. A call is made at most once, and its result is freed after its last reader.
+
+    >>> three = Deferred(len, ("abc",))
+    >>> evaluate([Deferred(pow, (three, three)), three, "plain"])
+    [27, 3, 'plain']
+    """
+    read = [*tasks, *(argument for task in calls_in(tasks) for argument in task.arguments)]
+    readers = Counter(task for task in read if isinstance(task, Deferred))
     results: dict[Deferred, Any] = {}
 
-    def result(task: Any) -> Any:
+    def fetch(task: Any) -> Any:
         if not isinstance(task, Deferred):
             return task
         if task not in results:
-            results[task] = task.function(*map(result, task.arguments))
-        return results[task]
+            results[task] = make(task, fetch)
+        readers[task] -= 1
+        return results[task] if readers[task] else results.pop(task)
 
     try:
-        return result(value)
+        return [fetch(task) for task in tasks]
     finally:
+        # `fetch` refers to itself, so what it holds would otherwise wait for the garbage collector.
         results.clear()
+        readers.clear()
+
+
+def force(task: Any) -> Any:
+    """The result of a single task."""
+    return evaluate([task])[0]
+
+
+def calls_in(tasks: Iterable[Any]) -> list[Deferred]:
+    """These calls and all those before them, each once."""
+    found = list(dict.fromkeys(task for task in tasks if isinstance(task, Deferred)))
+    seen = set(found)
+    for task in found:
+        for argument in task.arguments:
+            if isinstance(argument, Deferred) and argument not in seen:
+                seen.add(argument)
+                found.append(argument)
+    return found
+
+
+def files_in(tasks: Iterable[Any]) -> list[Path]:
+    """The files that these calls read, each once."""
+    paths = (path for task in calls_in(tasks) for path in task.arguments if isinstance(path, Path))
+    return list(dict.fromkeys(paths))
 
 
 def refuse(reason: str) -> NoReturn:

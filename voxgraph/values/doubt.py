@@ -13,7 +13,13 @@ class Doubt(UserWarning):
 
 
 def flag(reason: str) -> None:
-    """Mark the item in hand as doubtful. Its outputs are written, and its status is `flagged`."""
+    """Mark the item in hand as doubtful. Its outputs are written, and its status is `flagged`.
+
+    >>> with warnings.catch_warnings(record=True) as caught:
+    ...     flag("the voice is very quiet")
+    >>> caught[0].message
+    Doubt('the voice is very quiet')
+    """
     reasons = _reasons.get()
     if reasons is None:
         warnings.warn(reason, Doubt, stacklevel=2)

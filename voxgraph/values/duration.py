@@ -8,7 +8,11 @@ PER_SECOND = {"ms": 1000.0, "s": 1.0, "min": 1 / 60}
 
 @dataclass(frozen=True, order=True)
 class Duration:
-    """A length of time, written `10ms`, `1.5s` or `2min`."""
+    """A length of time, written `10ms`, `1.5s` or `2min`.
+
+    >>> Duration.parse("25ms").samples(rate=16000)
+    400
+    """
 
     seconds: float
 
@@ -28,5 +32,9 @@ class Duration:
 
 
 def ms(milliseconds: float) -> Duration:
-    """A duration for a signature's default: `hop: Duration = ms(10)`."""
+    """A duration for a signature's default: `hop: Duration = ms(10)`.
+
+    >>> ms(10).seconds
+    0.01
+    """
     return Duration(milliseconds / 1000)

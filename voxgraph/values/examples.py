@@ -25,6 +25,12 @@ class Examples:
         takes: A number that the stretches cut from one utterance of a phone share.
         data: A row of features for each stretch, once measured.
         features: The front end that gave `data`.
+
+    >>> from voxgraph import stage
+    >>> from voxgraph.testing import noise
+    >>> examples = Examples.of([(noise(seconds=1), Segments.of([(0.2, 0.3, "s")], duration=1))])
+    >>> examples.measure(stage("parts/cepstra.yaml")).data.shape
+    (10, 13)
     """
 
     recordings: tuple[Audio, ...]
@@ -101,7 +107,16 @@ class Examples:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FrameScorer(Scorer):
-    """A scorer that judges each frame by its own features alone. A subclass supplies `score_rows`."""
+    """A scorer that judges each frame by its own features alone. A subclass supplies `score_rows`.
+
+    >>> from voxgraph import stage
+    >>> from voxgraph.testing import noise
+    >>> class FirstTwo(FrameScorer):
+    ...     def score_rows(self, data):
+    ...         return data[:, :2]
+    >>> FirstTwo(labels=("s", "iy"), features=stage("parts/cepstra.yaml")).score(noise(seconds=1)).columns
+    ('s', 'iy')
+    """
 
     features: Callable[[Audio], Frames]
 

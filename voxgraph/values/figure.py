@@ -19,6 +19,12 @@ class Figure:
     Args:
         title: In place of the step's name.
         across: Side by side, where the screen has room.
+
+    >>> import numpy as np
+    >>> vowels = Marks("dots", x=np.array([2290, 1090]), y=np.array([270, 730]), labels=("i", "ɑ"))
+    >>> chart = Chart(Axis("F2 (Hz)", reverse=True), Axis("F1 (Hz)", reverse=True), (vowels,))
+    >>> Figure((chart, Passage(("heed", "hod"))), title="Vowels").title
+    'Vowels'
     """
 
     parts: tuple[Any, ...]

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from voxgraph.values.arrays import Array, read_only, settle
+from voxgraph.values.table import Tabular
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,9 @@ class Clock:
     Args:
         duration: Of the whole recording, in seconds.
         start: Negative where the signal was padded to centre the first window.
+
+    >>> Clock(rate=16000, hop=160, width=400, duration=1.0).times(np.arange(3))
+    array([0.0125, 0.0225, 0.0325])
     """
 
     rate: int
@@ -38,11 +42,15 @@ class Clock:
 
 
 @dataclass(frozen=True, eq=False)
-class Frames:
+class Frames(Tabular):
     """A matrix of frames by named columns, with its clock. NaN marks a missing value.
 
     Args:
         index: Each row's number on the clock, where only some frames were kept.
+
+    >>> track = Frames(np.array([[110.0], [np.nan], [120.0]]), Clock(16000, 160, 320, 0.04), ("f0_hz",))
+    >>> track.take(track.column("f0_hz") > 0).times
+    array([0.01, 0.03])
     """
 
     data: Array
@@ -82,7 +90,11 @@ class Frames:
 
 @dataclass(frozen=True, eq=False)
 class Scores(Frames):
-    """A score for every class at every frame. Columns are the classes; higher is likelier."""
+    """A score for every class at every frame. Columns are the classes; higher is likelier.
+
+    >>> Scores(np.array([[0.9, 0.1], [0.2, 0.8]]), Clock(16000, 160, 320, 0.03), ("s", "iy")).labels.tolist()
+    ['s', 'iy']
+    """
 
     @property
     def labels(self) -> Array:

@@ -14,6 +14,9 @@ class Model:
     Args:
         labels: The classes that it tells apart.
         trained_on: `Audio.digest` of each training recording. Models get shared, so no names or paths.
+
+    >>> Model(labels=("cold", "well")).card()["labels"]
+    'cold well'
     """
 
     labels: tuple[str, ...] = ()
@@ -30,7 +33,17 @@ class Model:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scorer(Model, ABC):
-    """A model that scores every frame of a recording, through a front end of its own."""
+    """A model that scores every frame of a recording, through a front end of its own.
+
+    >>> import numpy as np
+    >>> from voxgraph import Clock
+    >>> class Deaf(Scorer):
+    ...     def score(self, audio):
+    ...         clock = Clock(audio.rate, hop=160, width=160, duration=audio.duration)
+    ...         return Scores(np.full((len(audio.samples) // 160, 2), 0.5), clock, self.labels)
+    >>> Deaf(labels=("s", "iy")).score(Audio(np.zeros(1600), 16000)).data.shape
+    (10, 2)
+    """
 
     @abstractmethod
     def score(self, audio: Audio) -> Scores:

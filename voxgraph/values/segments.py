@@ -6,14 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from voxgraph.values.arrays import Array, read_only, settle
+from voxgraph.values.table import Tabular
 
 
 @dataclass(frozen=True, eq=False)
-class Segments:
+class Segments(Tabular):
     """One tier of labels, in time order. Gaps are pauses; a point has its end at its start.
 
     Args:
+        starts: When each segment begins, in seconds.
+        ends: When each segment ends, in seconds.
         duration: Of the whole recording, so that a written tier covers all of it.
+        name: The tier's name in a TextGrid.
+        points: Whether it is a tier of instants.
+
+    >>> phones = Segments.of([(0.1, 0.2, "s"), (0.2, 0.5, "iy")], duration=0.6)
+    >>> phones.at(np.array([0.05, 0.3]))
+    array([-1,  1])
     """
 
     starts: Array
@@ -55,7 +64,12 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Tiers:
-    """Several tiers over one recording, as in a TextGrid."""
+    """Several tiers over one recording, as in a TextGrid.
+
+    >>> tiers = Tiers((Segments.of([(0.1, 0.5, "see")], duration=0.6, name="Words"),))
+    >>> list(tiers["words"])
+    [(0.1, 0.5, 'see')]
+    """
 
     tiers: tuple[Segments, ...]
 
@@ -86,6 +100,9 @@ class Transcript:
 
     Args:
         utterances: Where each part of the text is said, if the transcript was a tier.
+
+    >>> Transcript("Please call Stella.").text.split()
+    ['Please', 'call', 'Stella.']
     """
 
     text: str

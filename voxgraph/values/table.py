@@ -1,5 +1,6 @@
 """Results for people and spreadsheets. NaN and empty text mark a missing value."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -8,10 +9,29 @@ import numpy as np
 
 from voxgraph.values.arrays import Array, ReadOnlyDict, read_only, settle
 
+# Text that stands for a number. `007` does not, and nothing in these columns does.
+NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+|inf)(?:[eE][-+]?\d+)?")
+TEXT_COLUMNS = ("id", "speaker", "label")
+
+
+class Tabular:
+    """A value that has rows and columns."""
+
+    def to_pandas(self) -> Any:
+        """The same rows and columns as a DataFrame."""
+        from voxgraph.values.dataframes import dataframe
+
+        return dataframe(self)
+
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """Named columns of equal length, each of numbers or of text."""
+class Table(Tabular):
+    """Named columns of equal length, each of numbers or of text.
+
+    >>> vowels = Table.of(("vowel", "f1_hz"), [("iy", 270), ("aa", 730)])
+    >>> list(vowels.take(vowels["f1_hz"] > 500).rows())
+    [('aa', 730)]
+    """
 
     columns: Mapping[str, Array]
 
@@ -45,12 +65,20 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class Confusion(Table):
-    """Counts with a row for each true class (the first column) and a column for each predicted one."""
+    """Counts with a row for each true class (the first column) and a column for each predicted one.
+
+    >>> Confusion.of(("true", "cold", "well"), [("cold", 8, 2), ("well", 1, 9)])["cold"]
+    array([8, 1])
+    """
 
 
 @dataclass(frozen=True, eq=False)
-class Measures:
-    """Named numbers that describe one recording: a feature vector, written as one row of a table."""
+class Measures(Tabular):
+    """Named numbers that describe one recording: a feature vector, written as one row of a table.
+
+    >>> Measures(("f0_hz", "hnr_db"), np.array([110.0, 18.5]))["hnr_db"]
+    18.5
+    """
 
     names: tuple[str, ...]
     values: Array
@@ -66,7 +94,11 @@ class Measures:
 
 @dataclass(frozen=True, eq=False)
 class Metrics:
-    """The figures of an experiment, as numbers, text, lists and mappings. Written as JSON."""
+    """The figures of an experiment, as numbers, text, lists and mappings. Written as JSON.
+
+    >>> Metrics({"uar": 0.86, "interval": [0.8, 0.9]})["uar"]
+    0.86
+    """
 
     figures: Mapping[str, Any]
 

@@ -1,7 +1,7 @@
 """Tables, measures and frames as CSV or TSV that Excel, R and pandas all open."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -11,32 +11,35 @@ from voxgraph.formats.format import Format
 from voxgraph.formats.tables.sheet import Sheet, check_distinct, guarded, read_sheet
 from voxgraph.values.arrays import Array
 from voxgraph.values.frames import Frames
-from voxgraph.values.table import Measures, Table
+from voxgraph.values.sheet_columns import sheet_columns
+from voxgraph.values.table import NUMBER, TEXT_COLUMNS, Measures, Table
 
 # Without this mark Excel takes UTF-8 for the local code page, and garbles IPA.
 BYTE_ORDER_MARK = "\ufeff"
 NEEDS_QUOTES = re.compile(r'[",;|\t\n\r]|^\s|\s$')
-NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+|inf)(?:[eE][-+]?\d+)?")
 MISSING = {"", "NA", "NaN", "nan"}
-NAMES = {"id", "speaker", "label"}
 
 
-def table_lines(value: Table | Measures, id: str | None, suffix: str) -> tuple[bytes, bytes]:
+def table_lines(
+    value: Table | Measures, suffix: str, id: str | None = None, columns: Mapping[str, str] | None = None
+) -> tuple[bytes, bytes]:
     """The header line, which starts the file, and the lines of the rows.
 
     Args:
-        id: Goes in a first column, `id`.
+        id: That of the recording, for a first column. The `columns` of its manifest come last.
     """
     delimiter = "\t" if suffix.lower().endswith("tsv") else ","
-    first = () if id is None else ("id",)
-    lead = "" if id is None else _text(id) + delimiter
     if isinstance(value, Measures):
         names, rows = value.names, [_numbers(value.values, delimiter)]
     else:
-        names = tuple("row_id" if first and name == "id" else name for name in value.columns)
+        names = tuple("row_id" if id is not None and name == "id" else name for name in value.columns)
         rows = list(map(delimiter.join, zip(*map(_cells, value.columns.values()))))
-    lines = "".join((lead + row or '""') + "\n" for row in rows)
-    return _header(first + names, delimiter), lines.encode(errors="backslashreplace")
+    if id is not None:
+        sheet = sheet_columns(value, columns or {})
+        first, last = _text(id), [_text(cell) for cell in sheet.values()]
+        names, rows = ("id", *names, *sheet), [delimiter.join([first, row, *last]) for row in rows]
+    lines = "".join((row or '""') + "\n" for row in rows)
+    return _header(names, delimiter), lines.encode(errors="backslashreplace")
 
 
 @lru_cache(maxsize=8)
@@ -45,7 +48,8 @@ def _header(names: tuple[str, ...], delimiter: str) -> bytes:
 
 
 def _text(text: str) -> str:
-    text = guarded(text)
+    is_negative_number = text[:1] == "-" and text[-1].isdigit() and NUMBER.fullmatch(text)
+    text = text if is_negative_number else guarded(text)
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
@@ -70,7 +74,7 @@ def _cell(cell: object) -> str:
 
 
 def write_table(value: Table | Measures, suffix: str) -> bytes:
-    return b"".join(table_lines(value, None, suffix))
+    return b"".join(table_lines(value, suffix))
 
 
 def write_frames(frames: Frames, suffix: str) -> bytes:
@@ -79,7 +83,7 @@ def write_frames(frames: Frames, suffix: str) -> bytes:
     check_distinct(names)
     table = Table(dict(zip(names, (frames.times, *frames.data.T))))
     blocks = range(0, len(table) or 1, 4096)
-    parts = [table_lines(table.take(slice(start, start + 4096)), None, suffix) for start in blocks]
+    parts = [table_lines(table.take(slice(start, start + 4096)), suffix) for start in blocks]
     return b"".join([parts[0][0], *(rows for _, rows in parts)])
 
 
@@ -93,7 +97,7 @@ def read_table(path: Path) -> Table:
 def _column(sheet: Sheet, name: str, cells: Sequence[str]) -> Array:
     words = [sheet.number(cell.strip()) for cell in cells]
     present = [word for word in words if word not in MISSING]
-    if name.casefold() in NAMES or not all(map(NUMBER.fullmatch, present)):
+    if name.casefold() in TEXT_COLUMNS or not all(map(NUMBER.fullmatch, present)):
         if len(cells) * max(map(len, cells), default=0) > 1 << 28:
             raise ValueError(
                 f"column '{name}' has a cell that is far too long. Look for a stray quotation mark"

@@ -34,7 +34,7 @@ class Occupancy:
 
 def beside(corpus: Corpus[Any], values: Mapping[str, T]) -> Corpus[T]:
     """Other values, whose passes go to the same workers and cache as those of `corpus`."""
-    return Corpus(tuple(Item(id, {}, value) for id, value in values.items()), corpus.runner)
+    return Corpus(tuple(Item(id, {}, value) for id, value in values.items()))
 
 
 def flat(recordings: Sequence[Array], states: int) -> Mixtures:

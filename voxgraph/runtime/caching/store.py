@@ -12,7 +12,7 @@ from typing import Any
 from voxgraph.formats.archive import flatten, read_archive, zipped
 from voxgraph.formats.codec import Registered, Unstorable, is_record
 from voxgraph.formats.registry import write_whole
-from voxgraph.runtime.keys import is_importable
+from voxgraph.runtime.caching.keys import is_importable
 from voxgraph.values.deferred import Deferred
 
 DEFAULT_GIGABYTES = 4.0

@@ -3,7 +3,8 @@
 import hashlib
 import sys
 import weakref
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from types import MethodType
@@ -14,35 +15,34 @@ import numpy as np
 from voxgraph.formats.codec import PLAIN, is_record, kept_fields
 from voxgraph.formats.registry import formats_of, read_file
 from voxgraph.pipeline.graph import in_order
-from voxgraph.pipeline.walk import Stage
-from voxgraph.runtime.sources import Uncacheable, content_digest, source_digest
+from voxgraph.pipeline.stage import Stage
+from voxgraph.runtime.caching.digests import FileDigests, digest_of
+from voxgraph.runtime.caching.sources import Uncacheable, source_digest
 from voxgraph.values.deferred import Deferred
 
-# By address: a weak reference to a value, and its key.
-Known = dict[int, tuple["weakref.ref[Any]", str]]
 
+@dataclass(slots=True)
+class Keyed:
+    """A value that is known by the key of the call that made it."""
 
-def digest_of(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
+    value: Any
+    key: str | None = None
 
 
 class Keys:
     """Values are frozen, so each object is hashed once for as long as it lives."""
 
-    def __init__(self, files: MutableMapping[Path, str] | None = None, known: Known | None = None) -> None:
-        self.files = {} if files is None else files
-        self.known = {} if known is None else known
-
-    def file(self, path: Path) -> str:
-        if path not in self.files:
-            self.files[path] = content_digest(path)
-        return self.files[path]
+    def __init__(self) -> None:
+        self.files = FileDigests()
+        self.option_files: set[Path] = set()  # Those that nodes open themselves, such as weights.
+        self.known: dict[int, tuple[weakref.ref[Any], str]] = {}
 
     def __call__(self, value: Any) -> str:
         if type(value) in PLAIN or isinstance(value, np.generic):
             return repr(value)
         if isinstance(value, Path):
-            return self.file(value)
+            self.option_files.add(value)
+            return self.files.digest(value)
         if isinstance(value, list | tuple):
             return digest_of(
                 type(value).__name__, [item if type(item) in PLAIN else [self(item)] for item in value]
@@ -53,21 +53,31 @@ class Keys:
             return digest_of("set", sorted(map(self, value)))
         if isinstance(value, bytes):
             return hashlib.sha256(value).hexdigest()
-        return self.known[id(value)][1] if id(value) in self.known else self.name(value, self.compute(value))
-
-    def name(self, value: Any, key: str) -> str:
-        """Know a value by this key from now on."""
+        if isinstance(value, Keyed):
+            return value.key or self(value.value)
         address, known = id(value), self.known
+        if address in known:
+            return known[address][1]
+        key = self.compute(value)
         if type(value).__weakrefoffset__:
             known[address] = weakref.ref(value, lambda _: known.pop(address, None)), key
         return key
 
     def compute(self, value: Any) -> str:
+        if isinstance(value, Deferred):
+            return self.of_call(value)
+        if isinstance(value, Stage):  # Inputs have no content, so only their places tell them apart.
+            edges = [
+                value.result,
+                *(edge for step in in_order([value.result]) for edge in step.edges.values()),
+            ]
+            places = [value.inputs.index(edge) for edge in edges if edge in value.inputs]
+            return digest_of("stage", self(value.result), self(value.captured), places)
         if type(value) is np.ndarray and not value.dtype.hasobject:
             content = hashlib.sha256(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data).hexdigest()
             return digest_of(value.dtype.str, value.shape, content)
         if is_record(type(value)):
-            return digest_of(self(type(value)), list(map(self, kept_fields(value).values())), implied(value))
+            return digest_of(self(type(value)), list(map(self, kept_fields(value).values())))
         if isinstance(value, partial):
             return self(("partial", value.func, value.args, value.keywords))
         if isinstance(value, MethodType):
@@ -76,16 +86,14 @@ class Keys:
             return digest_of(source_digest(value.__module__), value.__module__, value.__qualname__)
         raise Uncacheable(type(value).__name__)
 
-
-def implied(value: Any) -> object:
-    """What decides a value's results, and its fields' digests do not tell."""
-    if isinstance(value, Stage):  # Inputs have no content, so only their places tell them apart.
-        edges = [value.result, *(edge for step in in_order([value.result]) for edge in step.edges.values())]
-        return [value.inputs.index(edge) for edge in edges if edge in value.inputs]
-    if isinstance(value, Deferred) and value.function is read_file:
-        _, kind, suffix = value.arguments
-        return source_digest(formats_of(kind).reader(suffix).__module__)
-    return None
+    def of_call(self, task: Deferred) -> str:
+        keys = [
+            self.files.digest(value) if isinstance(value, Path) else self(value) for value in task.arguments
+        ]
+        if task.function is read_file:  # Its result also depends on the code of the format.
+            _, kind, suffix = task.arguments
+            keys.append(source_digest(formats_of(kind).reader(suffix).__module__))
+        return digest_of("call", self(task.function), keys)
 
 
 def is_importable(thing: Any) -> bool:

@@ -1,6 +1,5 @@
 """A digest of a package's code and bundled data, so that an edit ends its cached results."""
 
-import hashlib
 import os
 import re
 import sys
@@ -11,8 +10,8 @@ from pathlib import Path
 
 from voxgraph import _imported_ns
 from voxgraph.catalogue import FILE_PREFIX
+from voxgraph.runtime.caching.digests import Stamp, content_digest, digest_of, stamp_of
 
-Stamp = tuple[str, int, int, int]
 # `import a, b`, `from a import`, and a hook's `"a:attribute"`.
 IMPORTS = re.compile(r"""\bfrom +(\w+)[\w.]* +import\b|\bimport +(.+)|["'](\w+)[\w.]*:\w""")
 
@@ -39,12 +38,11 @@ def package_digest(name: str) -> str | None:
     if file and not roots:
         # A plugin file's module is named for the very text that was loaded.
         roots = [file] * (not name.startswith(FILE_PREFIX)) + neighbours(Path(file))
-    files = sorted((stamp[0].removeprefix(root), stamp) for root in roots for stamp in stamps(root))
+    files = [(path.removeprefix(root), path, stamp_of(path)) for root in roots for path in files_below(root)]
     # Files edited under a running process no longer say which code is in its memory.
-    if any(_imported_ns < changed <= time.time_ns() for _, stamp in files for changed in stamp[2:]):
+    if any(_imported_ns < changed <= time.time_ns() for *_, stamp in files for changed in stamp[2:]):
         return None
-    digests = sorted((path, file_digest(stamp)) for path, stamp in files)
-    return hashlib.sha256(repr((name, digests)).encode()).hexdigest()
+    return digest_of(name, sorted((below, file_digest(path, stamp)) for below, path, stamp in files))
 
 
 def neighbours(file: Path) -> list[str]:
@@ -60,24 +58,16 @@ def neighbours(file: Path) -> list[str]:
     return [str(path) for path in found - {file}]
 
 
-def stamps(path: str) -> Iterator[Stamp]:
-    if os.path.isdir(path):  # noqa: PTH112
-        for entry in os.scandir(path):
-            if entry.name != "__pycache__" and not entry.name.startswith("."):
-                yield from stamps(entry.path)
-    else:
-        status = os.stat(path)  # noqa: PTH116
-        yield path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def files_below(path: str) -> Iterator[str]:
+    if not os.path.isdir(path):  # noqa: PTH112
+        yield path
+        return
+    for entry in os.scandir(path):
+        if entry.name != "__pycache__" and not entry.name.startswith("."):
+            yield from files_below(entry.path) if entry.is_dir() else [entry.path]
 
 
 @lru_cache(maxsize=10_000)
-def file_digest(stamp: Stamp) -> str:
-    return content_digest(stamp[0])
-
-
-def content_digest(path: str | os.PathLike[str]) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-        while block := file.read(1 << 16):
-            digest.update(block)
-    return digest.hexdigest()
+def file_digest(path: str, stamp: Stamp) -> str:
+    """Remembered for as long as the stamp stays the same."""
+    return content_digest(path)

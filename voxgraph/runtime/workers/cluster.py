@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from voxgraph.runtime.cores import script_hidden
+from voxgraph.runtime.workers.starting import script_hidden
 
 CONNECT_SECONDS = 10
 

@@ -14,7 +14,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from voxgraph.runtime.cores import can_fork, script_hidden
+from voxgraph.runtime.workers.starting import can_fork, script_hidden
 
 
 @contextmanager

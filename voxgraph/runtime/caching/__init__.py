@@ -1,0 +1,1 @@
+"""Results kept on disk, and the digests by which they are found again."""

@@ -1,0 +1,125 @@
+"""Evaluating a pipeline: its steps in this process, and the items of each corpus on the workers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from voxgraph.pipeline.calls import Call
+from voxgraph.pipeline.graph import Input
+from voxgraph.pipeline.stage import bind
+from voxgraph.runtime.evaluator import Computed, lifts
+from voxgraph.runtime.result import Outcome, Result, Settings
+from voxgraph.runtime.workers.pool import WorkerPool
+from voxgraph.values.corpus import Corpus, Item, Pieces, passes_run_by
+from voxgraph.values.deferred import Deferred, Fetch, evaluate
+from voxgraph.values.model import Model
+
+# The value of a step that failed, and of those that need it. The other steps still run.
+FAILED = object()
+
+
+@dataclass
+class Evaluation:
+    """Errors, flags and the status of each item go into `result` as they occur."""
+
+    settings: Settings
+    pool: WorkerPool
+    result: Result
+    name: str
+
+    def values(self, edges: Mapping[Any, Any], inputs: Mapping[Input, Any]) -> dict[Any, Any]:
+        """The value of each edge that did not fail. A corpus is lazy: `outcomes` computes its items."""
+        values = evaluate(bind(list(edges.values()), inputs), self.step)
+        plain = (value.value if isinstance(value, Computed) else value for value in values)
+        return {name: value for name, value in zip(edges, plain) if value is not FAILED}
+
+    def step(self, task: Deferred, fetch: Fetch) -> Any:
+        arguments = tuple(fetch(argument) for argument in task.arguments)
+        if any(argument is FAILED for argument in arguments):
+            return FAILED
+        try:
+            computed = self.without_failed_items(Deferred(task.function, arguments))
+        except Exception as error:
+            self.result.fail(error)
+            return FAILED
+        self.result.flag(computed.reasons)
+        # A result is known by how it was made, which saves hashing it. A model's key must cover its own code.
+        by_content = computed.key is None or isinstance(computed.value, Model | Corpus)
+        return computed.value if by_content else Computed(computed.value, computed.key)
+
+    def without_failed_items(self, task: Deferred) -> Computed:
+        """Make a call, and make it again if its first pass lost items.
+
+        Otherwise a node might pair the values that are left with the labels of all the items.
+        """
+        items = [item for value in task.arguments if isinstance(value, Corpus) for item in value.items]
+        call = task.function if isinstance(task.function, Call) else None
+        passes = StepPasses(self, call.step if call else "", {item.identity for item in items})
+        evaluator = replace(self.pool.local, remarks=self.result.remarks)
+        try:
+            with passes_run_by(passes):
+                computed = evaluator.make(task, lambda argument: argument)
+        except Exception:
+            if not passes.lost:
+                raise
+        if passes.lost:
+            return self.without_failed_items(Deferred(task.function, tuple(map(passes.kept, task.arguments))))
+        if call and not call.returns_corpus and not lifts(task):
+            self.result.reach(item.id for item in items)  # Even if the result came from the cache.
+        return computed
+
+    def outcomes(self, items: Sequence[Item], step: str = "") -> Iterator[Item]:
+        """One pass. Each item, or each of its pieces, comes back holding its `Outcome`."""
+        self.settings.progress(step or self.name, 0, len(items))
+        outcomes = self.pool.outcomes([item.value for item in items])
+        for done, (item, outcome) in enumerate(zip(items, outcomes), 1):
+            self.settings.progress(step or self.name, done, len(items))
+            yield from self.recorded(item.holding(outcome))
+
+    def recorded(self, item: Item) -> Iterator[Item]:
+        outcome: Outcome = item.value
+        self.result.note(item.id, outcome)
+        if isinstance(outcome.value, Pieces):
+            for piece in outcome.value.items:
+                yield from self.recorded(piece)
+        else:
+            yield item
+
+
+@dataclass
+class StepPasses:
+    """Runs the passes that one step makes over its corpora.
+
+    Args:
+        given: The identities of the step's items, until its first pass begins.
+        lost: Those of them that failed in that pass, if the run goes on without them.
+    """
+
+    evaluation: Evaluation
+    step: str
+    given: set[object]
+    lost: set[object] = field(default_factory=set)
+
+    def __call__(self, items: Sequence[Item]) -> Iterator[Item]:
+        """The node learns of failures at the end of the pass, so that every reason is known."""
+        given, self.given = self.given, set()
+        failed, total = [], 0
+        for item in self.evaluation.outcomes(items, self.step):
+            total += 1
+            if item.value.error:
+                failed.append(item.identity)
+            else:
+                yield item.holding(item.value.value)
+        count = f"{len(failed)} of {total} items failed"
+        if failed and len(failed) == total:
+            raise ValueError(count)
+        if failed and not self.evaluation.settings.skip_failed:
+            raise ValueError(f"{count}. Fix them, or go on with the rest by --skip-failed")
+        if lost := given.intersection(failed):
+            self.lost = lost
+            raise ValueError(count)
+
+    def kept(self, value: Any) -> Any:
+        if not isinstance(value, Corpus):
+            return value
+        return replace(value, items=tuple(item for item in value.items if item.identity not in self.lost))

@@ -1,0 +1,1 @@
+"""Sharing the items of a corpus among processes or machines."""

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 from textwrap import dedent
 from types import SimpleNamespace
@@ -14,11 +15,34 @@ import pytest
 import soundfile
 from hypothesis import settings
 
-import voxgraph
+import voxgraph.testing
 from voxgraph.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+CHECKED_NODES = []
+
+
+def recording_check_node(node, /, *arguments, check_node=voxgraph.testing.check_node, **options):
+    result = check_node(node, *arguments, **options)
+    CHECKED_NODES.append(node)
+    return result
+
+
+voxgraph.testing.check_node = wraps(voxgraph.testing.check_node)(recording_check_node)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.get_closest_marker("after_all_others") is not None)
+
+
+@pytest.fixture
+def checked_nodes(pytestconfig):
+    """The nodes that have passed `check_node` so far."""
+    if pytestconfig.args_source is pytest.Config.ArgsSource.ARGS or pytestconfig.option.keyword:
+        pytest.skip("only some of the tests are being run")
+    return CHECKED_NODES
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,8 @@
 """The manual's commands and examples work, and its generated pages are current.
 
 In a page, `console` blocks are run, and so are `python` blocks where the page is a session. A block after a
-line that ends in "`name.ext`:" is saved as that file, and the pipelines in `sh` blocks are checked.
+line that ends in "`name.ext`:" is saved as that file, and `sh` blocks are run as far as they can be without
+the corpora that they name.
 """
 
 import json
@@ -74,7 +75,7 @@ def examples(tmp_path_factory):
 def commands(block):
     lines = block.replace("\\\n", " ").splitlines()
     return [
-        shlex.split(line, comments=True)[1:]
+        shlex.split(line.partition(" > ")[0], comments=True)[1:]
         for line in (line.removeprefix("$ ") for line in lines)
         if line.startswith("voxgraph ")
     ]
@@ -93,10 +94,13 @@ def test_the_commands_and_examples_of_a_page_work(page, bench, examples):
             checked = bench.cli("check", bench.write("unnamed.yaml", block), toys=False)
             assert checked.exit_code == 0, checked.output
         for words in commands(block) if language in ("console", "sh") else ():
-            if language == "sh":
-                words = ["show", words[1]] if words[0] == "run" else ["--version"]
             done = bench.cli(*words, toys=False)
-            assert done.exit_code == 0, f"voxgraph {shlex.join(words)}\n{done.output}"
+            # A run looks for its files only once its pipeline, inputs and options have passed the check.
+            lacks_only_data = all(
+                re.search("no file or folder|has no recordings", line) for line in done.output.splitlines()
+            )
+            works = done.exit_code == 0 or (language == "sh" and done.exit_code == 2 and lacks_only_data)
+            assert works, f"voxgraph {shlex.join(words)}\n{done.output}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

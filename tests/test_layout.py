@@ -1,13 +1,17 @@
 """Imports run one way, plugins use only the public API, and every node is checked."""
 
 import ast
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
 
 import voxgraph
-from voxgraph_nodes import voxgraph_nodes
+from voxgraph_nodes import api, voxgraph_nodes
 
 ROOT = Path(__file__).parents[1]
 BELOW = {
@@ -16,18 +20,37 @@ BELOW = {
     "pipeline": {"values", "formats", "catalogue", "declaring", "suggest"},
     "runtime": {"values", "formats", "pipeline", "catalogue", "suggest"},
 }
+PUBLIC = {
+    "voxgraph": {*voxgraph.__all__, "testing"},
+    "voxgraph.testing": {"check_node", "noise", "silence", "tone", "vowel"},
+    "voxgraph_nodes.api": set(api.__all__),
+}
 REQUIRED = {"numpy", "pluggy", "soundfile", "yaml", "rich", "charset_normalizer", "threadpoolctl", "typer"}
 EXTRAS = {"matplotlib", "av", "distributed", "pandas"}
+
+
+def imports_in(source):
+    """Each (module, names)."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, set()) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module, {alias.name for alias in node.names}
 
 
 def imports(folder):
     """Each (file, module, names)."""
     for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((path, alias.name, set()) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and "tests" not in path.relative_to(ROOT).parts:
-                yield path, node.module, {alias.name for alias in node.names}
+        yield from ((path, *found) for found in imports_in(path.read_text(encoding="utf-8")))
+
+
+def test_no_modules_of_the_engine_import_each_other():
+    """But for the module of DataFrames, which a value imports only when it is asked for one."""
+    graph = TopologicalSorter()
+    for path, module, _ in imports("voxgraph"):
+        if path.name != "__init__.py" and module != "voxgraph.values.dataframes":
+            graph.add(".".join(path.relative_to(ROOT).with_suffix("").parts), module)
+    graph.prepare()
 
 
 def test_each_layer_imports_only_those_below_it():
@@ -49,30 +72,52 @@ def test_no_packages_of_nodes_import_each_other():
     assert order.index("signal") < order.index("voice") < order.index("accent")
 
 
-def checked_by(test, file):
-    """The names that a test gives `check_node`: directly, or from a list in it or named by it."""
-    named = {part.id for part in ast.walk(test) if isinstance(part, ast.Name)}
-    lists = [top for top in file.body if isinstance(top, ast.Assign) and ast.unparse(top.targets[0]) in named]
-    parts = [part for top in (test, *lists) for part in ast.walk(top)]
-    calls = [part for part in parts if isinstance(part, ast.Call) and ast.unparse(part.func) == "check_node"]
-    listed = [member for part in parts if isinstance(part, ast.List | ast.Tuple) for member in part.elts]
-    return {ast.unparse(node) for node in [*(call.args[0] for call in calls), *listed] if calls}
-
-
-def test_every_node_goes_through_check_node():
-    files = (ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "tests/nodes").rglob("*.py"))
-    checked = {name for file in files for test in file.body for name in checked_by(test, file)}
-    assert set(voxgraph_nodes()) - checked == set()
+@pytest.mark.after_all_others
+def test_every_node_has_passed_check_node(checked_nodes):
+    assert [name for name, path in voxgraph_nodes().items() if resolve_name(path) not in checked_nodes] == []
 
 
 def test_the_engine_knows_no_node():
     assert [path for path, module, _ in imports("voxgraph") if module.startswith("voxgraph_")] == []
 
 
-def test_plugins_use_only_the_public_api():
-    for path, module, names in imports("plugins"):
-        assert not module.startswith("voxgraph."), (path, module)
-        assert module != "voxgraph" or names <= set(voxgraph.__all__), path
+def private_imports(source):
+    """What this code takes from voxgraph that is not public."""
+    found = []
+    for module, names in imports_in(source):
+        if module.partition(".")[0] in ("voxgraph", "voxgraph_nodes"):
+            found += names - PUBLIC[module] if module in PUBLIC else [module]
+    return found
+
+
+def test_private_imports_are_noticed():
+    source = "import voxgraph.cli\nfrom voxgraph_nodes.signal import x\nfrom voxgraph import Audio, hooks"
+    assert private_imports(source) == ["voxgraph.cli", "voxgraph_nodes.signal", "hooks"]
+
+
+def test_the_built_in_nodes_take_only_public_names_from_the_engine():
+    for path in (ROOT / "plugins/voxgraph_nodes").rglob("*.py"):
+        private = private_imports(path.read_text(encoding="utf-8"))
+        assert [name for name in private if not name.startswith("voxgraph_nodes")] == [], path
+
+
+def test_other_plugins_and_the_manual_use_only_public_names():
+    files = [path for path in ROOT.glob("plugins/voxgraph-*/**/*.py") if "build" not in path.parts]
+    files += ROOT.glob("voxgraph/cli/templates/**/*.py.template")
+    sources = [(path, path.read_text(encoding="utf-8")) for path in files]
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("plugins/*/README.md")):
+        blocks = re.findall(
+            r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
+        )
+        sources += [(page, block) for block in blocks]
+    assert {path: private for path, source in sources if (private := private_imports(source))} == {}
+
+
+def test_every_public_name_is_in_the_manual():
+    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    assert [
+        name for names in PUBLIC.values() for name in names if not re.search(rf"[`.]{name}[`(]", page)
+    ] == []
 
 
 def test_the_product_imports_only_what_it_declares():

@@ -72,10 +72,11 @@ def hold_open(monkeypatch, method, name):
     """As Windows refuses a file that Excel has open."""
     usual = getattr(Path, method)
 
-    def refuse(path, argument="r", *rest, **options):
-        if (path.name == name and argument == "r+b") or Path(argument).name == name:
+    def refuse(path, *arguments, **options):
+        writes = method == "replace" or "r+b" in arguments
+        if writes and Path("out", name) in (path, *arguments):
             raise PermissionError(errno.EACCES, "Permission denied")
-        return usual(path, argument, *rest, **options)
+        return usual(path, *arguments, **options)
 
     monkeypatch.setattr(Path, method, refuse)
 

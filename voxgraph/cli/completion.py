@@ -17,7 +17,8 @@ def pipelines(context: Context) -> list[str]:
 def runnable(context: Context, incomplete: str) -> list[str]:
     """Until something is typed, the nodes are left out: they are too many to choose from."""
     files = [path for path in paths(incomplete) if path.endswith((".yaml", ".yml"))]
-    return [*files, *pipelines(context), *(names_of(context, "node") if incomplete else ())]
+    nodes = names_of(context, "node") if incomplete else []
+    return list(dict.fromkeys([*files, *pipelines(context), *nodes]))
 
 
 def showable(context: Context, incomplete: str) -> list[str]:

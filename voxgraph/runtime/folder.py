@@ -137,28 +137,36 @@ class Folder:
         replaced = {line.run for line in earlier if line.name in self.written and line.name not in RECORDS}
         continued = {line.run for line in earlier if identity(self.path / line.name) in self.input_files}
         own = tuple(f"{output}{end}" for output in outputs for end in "./")
-        moved, notes = 0, []
-        for line in earlier:
-            if line.name in self.written or line.name.startswith(f"{STALE}/"):
-                continue
-            other = line.run in replaced or (line.subject != subject and line.run not in continued)
-            if not (
-                line.name.startswith(own) or line.name in RECORDS or (outputs and line.subject and other)
-            ):
-                continue
-            source, aside = self.path / line.name, f"{STALE}/{line.name}"
-            if self.objection(line.name) or self.objection(aside):
-                notes.append(f"{source} is from an earlier run, not from this one")
-                continue
-            (self.path / aside).parent.mkdir(parents=True, exist_ok=True)
-            source.replace(self.path / aside)
-            self.earlier[aside] = [old._replace(name=aside) for old in self.earlier.pop(line.name)]
-            moved += 1
-        if moved:
-            notes.insert(
-                0, f"Moved {moved} earlier outputs that this run did not make to {self.path / STALE}"
-            )
+
+        def is_foreign(line: Written) -> bool:
+            """It describes other recordings, or is what is left of a set of outputs. A model is neither."""
+            about_others = line.subject != subject and line.run not in continued
+            return bool(line.subject) and (about_others or line.run in replaced)
+
+        stale = [
+            line.name
+            for line in earlier
+            if line.name not in self.written
+            and not line.name.startswith(f"{STALE}/")
+            and (line.name.startswith(own) or line.name in RECORDS or (outputs and is_foreign(line)))
+        ]
+        kept = [name for name in stale if not self.set_aside(name)]
+        notes = [f"{self.path / name} is from an earlier run, not from this one" for name in kept]
+        if moved := len(stale) - len(kept):
+            notes.append(f"Moved {moved} earlier outputs that this run did not make to {self.path / STALE}")
         return notes
+
+    def set_aside(self, name: str) -> bool:
+        aside = f"{STALE}/{name}"
+        if self.objection(name) or self.objection(aside):
+            return False
+        (self.path / aside).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            (self.path / name).replace(self.path / aside)
+        except PermissionError:
+            return False
+        self.earlier[aside] = [line._replace(name=aside) for line in self.earlier.pop(name)]
+        return True
 
     def tidy(self) -> None:
         """Drop unfinished files, and the ledger's superseded lines."""

@@ -5,7 +5,7 @@ import pytest
 import voxgraph
 from voxgraph import Item, Recording, Segments, Tiers
 from voxgraph.formats.corpora.opening import open_files
-from voxgraph.values.deferred import force
+from voxgraph.values.deferred import files_in, force
 
 
 def test_one_file_is_an_item_even_if_its_name_looks_like_a_glob(put, corpus_at):
@@ -137,7 +137,7 @@ def test_a_command_in_wav_scp_is_never_run(put, corpus_at, tmp_path):
 
 def test_an_item_lists_every_file_that_it_reads_and_can_go_to_a_worker(put, corpus_at):
     files = [put("x.wav"), put("x.phn", "0 8000 a\n"), put("x.txt", "words")]
-    assert list(corpus_at(files[0]).value.files()) == files[:1]
+    assert files_in([corpus_at(files[0]).value]) == files[:1]
     deferred = pickle.loads(pickle.dumps(corpus_at(files[0], Recording).value))
-    assert set(deferred.files()) == set(files)
+    assert set(files_in([deferred])) == set(files)
     assert force(deferred).phones.labels == ("a",)

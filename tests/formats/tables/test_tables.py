@@ -30,22 +30,22 @@ def test_a_standard_reader_sees_numbers_text_and_empty_cells(tmp_path, suffix, d
 
 
 def test_a_table_tells_excel_that_it_is_utf8():
-    assert table_lines(Table({"ʃ": [1]}), None, ".csv")[0] == "ʃ\n".encode("utf-8-sig")
+    assert table_lines(Table({"ʃ": [1]}), ".csv")[0] == "ʃ\n".encode("utf-8-sig")
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+x", "-2+3", "@SUM(A1)", " =1", "\t=1", "'=1"])
 def test_a_formula_stays_text_in_cells_headers_and_ids(put, text):
-    path = put("x.csv", b"".join(table_lines(Table({"=name": [text]}), text, ".csv")))
+    path = put("x.csv", b"".join(table_lines(Table({"=name": [text]}), ".csv", text)))
     assert cells(path) == [["id", "'=name"], ["'" + text, "'" + text]]
     assert list(voxgraph.load(path, Table).rows()) == [(text, text)]
 
 
 def test_joined_lines_have_the_id_first():
     measures = Measures(("f0", "hnr"), np.array([0.1 + 0.2, np.nan]))
-    header, row = table_lines(measures, "a,b/007", ".csv")
+    header, row = table_lines(measures, ".csv", "a,b/007")
     assert (header.decode("utf-8-sig"), row) == ("id,f0,hnr\n", b'"a,b/007",0.3,\n')
-    assert table_lines(Table({"x": [1, 2]}), "a", ".tsv")[1] == b"a\t1\na\t2\n"
-    assert table_lines(Table({"x": []}), "a", ".csv")[1] == b""
+    assert table_lines(Table({"x": [1, 2]}), ".tsv", "a")[1] == b"a\t1\na\t2\n"
+    assert table_lines(Table({"x": []}), ".csv", "a")[1] == b""
 
 
 def test_ids_and_padded_numbers_stay_text(put):

@@ -5,10 +5,9 @@ import numpy as np
 from voxgraph import Array, Duration, Frames
 from voxgraph_nodes.dtw.coarse_to_fine import coarse_to_fine
 from voxgraph_nodes.dtw.corridor import Corridor
-from voxgraph_nodes.dtw.search import exact_path
+from voxgraph_nodes.dtw.search import MOST_CELLS, exact_path
 from voxgraph_nodes.dtw.warp import Warp
 
-MOST_CELLS = 4_000_000_000  # a gigabyte, at two bits each
 LARGEST_VALUE = 1e8  # float32 must hold products of squares
 
 

@@ -21,6 +21,7 @@ from voxgraph_nodes.dtw.distances import take_roots
 from voxgraph_nodes.dtw.half_search import MOST_LINES, HalfSearch
 from voxgraph_nodes.dtw.recurrence import Line, accumulate, lines_of
 
+MOST_CELLS = 4_000_000_000  # in a corridor: a gigabyte, at two bits each
 # Each move across the middle, and which of its last two anti-diagonals it joins in each half.
 CROSSINGS = ((BOTH, -2, -1), (BOTH, -1, -2), (DOWN, -1, -1), (ACROSS, -1, -1))
 

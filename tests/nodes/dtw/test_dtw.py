@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from voxgraph import Audio, Clock, Frames, ms
+from voxgraph import Audio, Clock, Doubt, Frames, ms
 from voxgraph.testing import check_node
 from voxgraph_nodes.align import dtw as first_release
 from voxgraph_nodes.dtw.coarse_to_fine import coarse_to_fine, in_pieces
@@ -149,6 +149,36 @@ def test_coarse_to_fine_recovers_a_warp_far_from_the_diagonal():
     assert np.array_equal(dtw(frames(a), frames(a[source])).swapped.matches, source)
 
 
+def repeated(syllable, lengths):
+    """The syllable said once at each length, and which saying each frame belongs to."""
+    rows = np.concatenate([np.linspace(0, len(syllable) - 1, length).astype(int) for length in lengths])
+    noise = np.random.default_rng(len(rows)).normal(0, 0.3, syllable[rows].shape)
+    return syllable[rows] + noise, np.repeat(np.arange(len(lengths)), lengths)
+
+
+@pytest.fixture
+def syllables():
+    """Two speakers say a syllable 400 times. One keeps his pace, and the other slows down."""
+    rng = np.random.default_rng(0)
+    syllable = rng.standard_normal((12, 5))
+    return repeated(syllable, rng.integers(15, 18, 400)), repeated(
+        syllable, np.linspace(12, 21, 400, dtype=int)
+    )
+
+
+def test_coarse_to_fine_keeps_count_of_quick_repetitions(syllables):
+    (a, own), (b, other) = syllables
+    path = coarse_to_fine(a, b, exact_cells=20_000)
+    assert np.mean(own[path[:, 0]] == other[path[:, 1]]) > 0.95
+
+
+def test_a_path_that_never_settles_is_flagged(syllables, monkeypatch):
+    monkeypatch.setattr("voxgraph_nodes.dtw.coarse_to_fine.WIDEST_RADIUS", 40)
+    (a, _), (b, _) = syllables
+    with pytest.warns(Doubt, match="uncertain"):
+        coarse_to_fine(a, b, exact_cells=20_000)
+
+
 @pytest.mark.parametrize("shape", [(12_000, 15_000), (25_000, 9_000)])
 def test_cutting_a_corridor_into_pieces_leaves_no_mark_on_the_path(shape):
     a, b = random_pair(*shape, np.float64)
@@ -167,7 +197,8 @@ def test_coarse_to_fine_is_as_good_as_exact_between_two_readers(data):
 
 @pytest.mark.parametrize("options", [{}, {"radius": 100}])
 def test_memory_is_linear_in_a_band_and_by_default(options):
-    a, b = random_pair(40_000, 40_000)
+    a, noise = random_pair(40_000, 40_000)
+    b = a + noise / 2
     assert peak_bytes(lambda: best_path(a, b, **options)) < 500 * len(a)
 
 

@@ -4,10 +4,11 @@ numpy broadcasts a misshapen array and takes NaN for the highest score, so a dam
 """
 
 from collections.abc import Sequence
+from numbers import Integral, Real
 
 import numpy as np
 
-from voxgraph import Array, Range
+from voxgraph import Array, Model, Range
 
 
 def check_array(
@@ -65,6 +66,31 @@ def check_names(name: str, names: Sequence[str]) -> int:
     if len(set(names)) < len(names):
         raise ValueError(f"the model's '{name}' holds a name twice")
     return len(names)
+
+
+def check_number(name: str, number: float, within: Range, whole: bool = False) -> None:
+    """`check_array` for a single number."""
+    if not isinstance(number, Integral if whole else Real):
+        raise ValueError(
+            f"the model's '{name}' is {number!r}, where it needs a {'whole ' if whole else ''}number"
+        )
+    check_array(name, np.array(number), (), within)
+
+
+def check_labels_of(name: str, part: Model, labels: Sequence[str]) -> None:
+    """Refuse a model within another unless it has these labels, in this order."""
+    if tuple(part.labels) != tuple(labels):
+        raise ValueError(
+            f"the model's '{name}' has the labels {list(part.labels)}, where it needs {list(labels)}"
+        )
+
+
+def check_width(data: Array, needed: int) -> None:
+    """Refuse rows of another length than a model's arrays are for. Only running its front end shows that."""
+    if data.shape[1] != needed:
+        raise ValueError(
+            f"the model's arrays are for {needed} features, but its front end gives {data.shape[1]}"
+        )
 
 
 def _spelt(shape: Sequence[int | None]) -> str:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from voxgraph_torch.learner import end_to_end
 from voxgraph_torch.network import Network
 
 import voxgraph
-from voxgraph import Audio, Corpus
+from voxgraph import Audio, Corpus, Model
 from voxgraph.testing import check_node, noise, vowel
 
 
@@ -57,6 +58,27 @@ def test_a_saved_model_predicts_the_same_at_any_length_and_rate(model, tmp_path)
     (expected,) = model.scores(Corpus.of([vowel(133, seconds=4, rate=44100)]))
     assert table["predicted"].tolist() == ["clear"]
     np.testing.assert_allclose(table["score_clear"], expected[0], rtol=1e-5)
+
+
+def test_every_edit_of_a_saved_array_is_refused(model, tmp_path):
+    voxgraph.save(model, tmp_path / "model.npz")
+    saved = dict(np.load(tmp_path / "model.npz"))
+    for name in saved.keys() - {"header"}:
+        array = np.atleast_1d(saved[name])
+        edits = [saved[name] + np.nan, saved[name] + np.inf, array[:-1], array.repeat(2, 0), array[None]]
+        if name.endswith("running_var"):
+            edits.append(-1 - array)
+        for edited in edits:
+            np.savez(tmp_path / "edited.npz", **saved | {name: edited})
+            with pytest.raises(ValueError, match=f"the model's '{name.removeprefix('parameters.')}'"):
+                voxgraph.load(tmp_path / "edited.npz", Model)
+
+
+def test_other_labels_or_layers_are_refused(model):
+    with pytest.raises(ValueError, match=r"'output\.weight' has the shape"):
+        replace(model, labels=("clear", "rough", "other"))
+    with pytest.raises(ValueError, match="differ at 'extra'"):
+        replace(model, parameters=model.parameters | {"extra": np.zeros(1)})
 
 
 def test_it_evaluates_and_fuses_like_any_learner():

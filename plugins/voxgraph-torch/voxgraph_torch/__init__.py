@@ -1,4 +1,4 @@
-"""A network on the waveform, as a voxgraph learner. PyTorch is imported only to train or to predict."""
+"""A network on the waveform, as a voxgraph learner. PyTorch is imported only to train or to open a model."""
 
 from pathlib import Path
 

@@ -6,7 +6,15 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from voxgraph import Array, Audio, Corpus, Range
-from voxgraph_nodes.api import Classifier, check_samples, classes_of, digests_of, resample
+from voxgraph_nodes.api import (
+    Classifier,
+    check_array,
+    check_names,
+    check_samples,
+    classes_of,
+    digests_of,
+    resample,
+)
 
 RATE = 16000
 
@@ -16,6 +24,17 @@ class WaveformModel(Classifier):
     """A trained network. Its scores add up to 1."""
 
     parameters: dict[str, Array]
+
+    def __post_init__(self) -> None:
+        from voxgraph_torch.network import parameter_shapes
+
+        shapes = parameter_shapes(check_names("labels", self.labels))
+        if odd := sorted(set(shapes) ^ set(self.parameters)):
+            raise ValueError(f"the model's 'parameters' are not the network's: they differ at '{odd[0]}'")
+        for name, shape in shapes.items():
+            check_array(
+                name, self.parameters[name], shape, Range(0) if name.endswith("running_var") else None
+            )
 
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
         from voxgraph_torch.network import probabilities, restored

@@ -85,6 +85,11 @@ def train(sounds: Sequence[Array], classes: Array, epochs: int, seed: int, devic
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
+def parameter_shapes(classes: int) -> dict[str, tuple[int, ...]]:
+    with torch.device("meta"):  # which holds no numbers, and draws no random ones
+        return {name: tuple(tensor.shape) for name, tensor in Network(classes).state_dict().items()}
+
+
 def restored(parameters: Mapping[str, Array], classes: int) -> Network:
     with torch.device("meta"):
         network = Network(classes)

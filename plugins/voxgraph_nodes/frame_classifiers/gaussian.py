@@ -7,6 +7,11 @@ from typing import Annotated
 import numpy as np
 
 from voxgraph import Array, Audio, Examples, Frames, FrameScorer, Range
+from voxgraph_nodes.validation import (
+    check_array,
+    check_names,
+    check_width,
+)
 
 BLOCK_ROWS = 512  # scored at a time
 
@@ -23,7 +28,14 @@ class GaussianModel(FrameScorer):
     means: Array
     whiteners: Array
 
+    def __post_init__(self) -> None:
+        classes, width = check_array("means", self.means, (check_names("labels", self.labels), None))
+        check_array("whiteners", self.whiteners, (classes, width, width))
+        diagonals = np.diagonal(self.whiteners, axis1=1, axis2=2)
+        check_array("diagonal of whiteners", diagonals, (classes, width), Range(above=0))
+
     def score_rows(self, data: Array) -> Array:
+        check_width(data, self.means.shape[1])
         log_peaks = np.log(np.diagonal(self.whiteners, axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
         scores = np.empty((len(data), len(self.labels)), np.float32)
         for start in range(0, len(data), BLOCK_ROWS):

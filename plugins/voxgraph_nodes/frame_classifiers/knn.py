@@ -9,6 +9,12 @@ import numpy as np
 
 from voxgraph import Array, Audio, Examples, Frames, FrameScorer, Range
 from voxgraph_nodes.frame_classifiers.neighbours import Index
+from voxgraph_nodes.validation import (
+    check_array,
+    check_indices,
+    check_names,
+    check_number,
+)
 
 MOST_NEIGHBOURS = 200
 
@@ -27,11 +33,23 @@ class KnnModel(FrameScorer):
     columns: Array
     k: int
 
+    def __post_init__(self) -> None:
+        count, width = check_array("points", self.points, (None, None))
+        check_indices("columns", self.columns, (width,), None)
+        check_indices("classes", self.classes, (count,), check_names("labels", self.labels))
+        check_number("k", self.k, Range(1, count), whole=True)
+        if not np.bincount(self.classes, minlength=len(self.labels)).all():
+            raise ValueError("the model has a label that none of its 'classes' stands for")
+
     @cached_property
     def index(self) -> Index:
         return Index(self.points)
 
     def score_rows(self, data: Array) -> Array:
+        if self.columns.max() >= data.shape[1]:
+            raise ValueError(
+                f"the model's 'columns' reach past the {data.shape[1]} features of its front end"
+            )
         voters = self.index.nearest(data.take(self.columns, axis=1), self.k)
         return votes(self.classes[voters], len(self.labels))
 

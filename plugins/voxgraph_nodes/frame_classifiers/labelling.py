@@ -9,7 +9,22 @@ from voxgraph import Array, Audio, Range, Scorer, Scores, Segments
 
 def classify(audio: Audio, model: Scorer) -> Scores:
     """Score every frame of a recording for each of a model's classes."""
-    return model.score(audio)
+    scores = model.score(audio)
+    check_scores(scores.data)
+    return scores
+
+
+def check_scores(data: Array) -> None:
+    """Refuse a frame whose best score is not finite. Others may be minus infinity, the logarithm of 0."""
+    if np.isfinite(data).all():
+        return
+    best = data.max(axis=1)  # NaN if any score is
+    if not np.isfinite(best).all():
+        frame = np.argmin(np.isfinite(best))
+        raise ValueError(
+            f"the model scored frame {frame} as {best[frame]}, where it needs a finite number. "
+            "It is damaged, or was not trained properly"
+        )
 
 
 def smooth(
@@ -34,6 +49,7 @@ def smooth(
     """
     if not len(scores):
         return Segments.of([], scores.clock.duration)
+    check_scores(scores.data)
     classes = scores.data.argmax(axis=1)
     for _ in range(passes):
         classes = overrule(classes, window, share)

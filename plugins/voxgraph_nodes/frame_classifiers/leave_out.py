@@ -8,6 +8,7 @@ import numpy as np
 
 from voxgraph import Array, Confusion, Examples, FrameScorer, Metrics, Range, Scorer, flag
 from voxgraph_nodes.frame_classifiers.energy_select import levels
+from voxgraph_nodes.frame_classifiers.labelling import check_scores
 from voxgraph_nodes.phones import KINDS, kinds_of
 from voxgraph_nodes.recording_classifiers.metrics import confusion_counts, confusion_table
 
@@ -86,4 +87,5 @@ def guess(model: Scorer, frames: Examples, names: Sequence[str]) -> Array:
     else:
         middles = (frames.starts + frames.ends) / 2
         scores = replace(frames, starts=middles, ends=middles).measure(model.score).data
+    check_scores(scores)
     return np.asarray(known[known >= 0][scores[:, known >= 0].argmax(axis=1)])

@@ -8,6 +8,11 @@ import numpy as np
 
 from voxgraph import Array, Audio, Examples, Frames, FrameScorer, Range
 from voxgraph_nodes.recording_classifiers.linear import fit_linear
+from voxgraph_nodes.validation import (
+    check_array,
+    check_names,
+    check_width,
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -21,7 +26,12 @@ class FrameSvmModel(FrameScorer):
     weights: Array
     biases: Array
 
+    def __post_init__(self) -> None:
+        _, classes = check_array("weights", self.weights, (None, check_names("labels", self.labels)))
+        check_array("biases", self.biases, (classes,))
+
     def score_rows(self, data: Array) -> Array:
+        check_width(data, len(self.weights))
         return np.asarray(data @ self.weights + self.biases)
 
 

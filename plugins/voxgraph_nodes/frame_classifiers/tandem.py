@@ -7,7 +7,11 @@ import numpy as np
 
 from voxgraph import Array, Audio, Examples, Frames, FrameScorer
 from voxgraph_nodes.frame_classifiers.knn import knn
+from voxgraph_nodes.frame_classifiers.labelling import check_scores
 from voxgraph_nodes.phones import KINDS, kinds_of
+from voxgraph_nodes.validation import (
+    check_labels_of,
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,8 +26,16 @@ class TandemModel(FrameScorer):
     gate: FrameScorer
     experts: tuple[FrameScorer, ...]
 
+    def __post_init__(self) -> None:
+        check_labels_of("gate", self.gate, KINDS)
+        known = sorted(label for expert in self.experts for label in expert.labels)
+        if len(self.experts) != len(KINDS) or known != list(self.labels):
+            raise ValueError("the model's 'experts' are not two classifiers that share out its 'labels'")
+
     def score_rows(self, data: Array) -> Array:
-        chosen = self.gate.score_rows(data).argmax(axis=1, keepdims=True)
+        kinds = self.gate.score_rows(data)
+        check_scores(kinds)
+        chosen = kinds.argmax(axis=1, keepdims=True)
         scores = np.empty((len(data), len(self.labels)), np.float32)
         for kind, expert in enumerate(self.experts):
             own = expert.score_rows(data)

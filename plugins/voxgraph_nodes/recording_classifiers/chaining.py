@@ -8,6 +8,8 @@ from voxgraph import Array, Audio, Corpus, Measures
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.fingerprints import digests_of
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Transform, check_front_end
+from voxgraph_nodes.recording_classifiers.scaling import Standardiser
+from voxgraph_nodes.validation import check_labels_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -17,6 +19,11 @@ class Chain(Classifier):
     features: Callable[[Audio], Any] | None
     steps: tuple[Transform, ...]
     classifier: Classifier
+
+    def __post_init__(self) -> None:
+        check_labels_of("classifier", self.classifier, self.labels)
+        if self.steps and isinstance(self.steps[-1], Standardiser):
+            self.steps[-1].check_constants_unused(self.classifier)
 
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
         if self.features:

@@ -16,7 +16,6 @@ from voxgraph_nodes.recording_classifiers.models import Learner
 from voxgraph_nodes.recording_classifiers.prediction import decisions, strongest_features
 
 NOT_CONFOUNDS = ("label", "speaker", "start", "end", "transcript")
-FEW_SPEAKERS = 10
 LISTED_FEATURES = 15
 
 
@@ -36,7 +35,7 @@ def cross_validate(
 ) -> Evaluation:
     """Train a recipe afresh for each fold of speakers, and test it on that fold.
 
-    The result is unweighted average recall (UAR) with a 95% interval from resampling speakers, beside chance
+    The result is unweighted average recall (UAR) with a 95% interval over speakers, beside chance
     and what each other column of the manifest, and the duration, would score alone.
 
     Args:
@@ -117,8 +116,6 @@ def _summary(figures: dict[str, Any]) -> Table:
     note += f", {figures['speakers']} unseen speakers"
     if low <= chance:
         note += "; not shown to beat chance"
-    if min(figures["speakers_by_class"].values()) < FEW_SPEAKERS:
-        note += "; with so few in a class, the interval is too narrow"
     rows = [("the voice", figures["uar"], note)]
     if "development_uar" in figures:
         rows.append(("the voice, development set", figures["development_uar"], "learnt from train alone"))

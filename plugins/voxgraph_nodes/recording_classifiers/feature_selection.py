@@ -17,6 +17,9 @@ from voxgraph_nodes.recording_classifiers.feature_names import (
 from voxgraph_nodes.recording_classifiers.labels import classes_of
 from voxgraph_nodes.recording_classifiers.models import Transform
 from voxgraph_nodes.recording_classifiers.moments import present_moments
+from voxgraph_nodes.validation import (
+    check_indices,
+)
 
 UNITS: dict[str, Callable[[str], str]] = {"feature": str, "state": contour_of, "group": group_of}
 
@@ -27,6 +30,9 @@ class Selection(Transform):
 
     names: tuple[str, ...]
     chosen: Array
+
+    def __post_init__(self) -> None:
+        check_indices("chosen", self.chosen, (None,), len(self.names))
 
     def apply(self, corpus: Corpus[Any]) -> Corpus[Measures]:
         matrix = FeatureMatrix.of(corpus)

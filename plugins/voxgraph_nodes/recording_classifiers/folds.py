@@ -36,6 +36,13 @@ def unseen_scores(model: Classifier, corpus: Corpus[Any], labels: Sequence[str])
         raise ValueError(f"a training part has no recording of the class {absent}. It needs more speakers")
     blind = replace(corpus, items=tuple(replace(item, columns={}) for item in corpus.items))
     found = {item.id: item.value for item in model.scores(blind).entries()}
+    for scores in found.values():
+        if np.shape(scores) != (len(labels),) or not np.isfinite(scores).all():
+            raise ValueError(
+                f"the model ({type(model).__name__}) gave the scores {np.ravel(scores)[:8].tolist()}, "
+                f"where each of its {len(labels)} labels needs one finite number. "
+                "It is damaged, or was not trained properly"
+            )
     return np.array([found.get(id, np.full(len(labels), np.nan)) for id in corpus.ids], np.float64)
 
 

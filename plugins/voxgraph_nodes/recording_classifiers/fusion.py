@@ -12,6 +12,7 @@ from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, 
 from voxgraph_nodes.recording_classifiers.linear import balanced_weights
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, summed_weights
+from voxgraph_nodes.validation import check_array, check_labels_of
 
 SHRINKAGE = 0.1  # of the scores' covariance, towards independence
 TIE_BREAK = 1e-6  # the extra weight of the first vote
@@ -22,6 +23,12 @@ class Vote(Classifier):
     """Scores are shares of the members' votes. An earlier vote weighs slightly more, to break ties."""
 
     members: tuple[Classifier, ...]
+
+    def __post_init__(self) -> None:
+        if not self.members:
+            raise ValueError("the model has no 'members'")
+        for member in self.members:
+            check_labels_of("member", member, self.labels)
 
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
         scores = np.stack([unseen_scores(member, corpus, self.labels) for member in self.members], axis=1)
@@ -48,6 +55,12 @@ class Fusion(Vote):
 
     mixing: Array
     biases: Array
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        count = len(self.labels)
+        check_array("mixing", self.mixing, (len(self.members), count, count))
+        check_array("biases", self.biases, (count,))
 
     def combine(self, scores: Array) -> Array:
         return softmax(np.tensordot(scores, self.mixing) + self.biases)

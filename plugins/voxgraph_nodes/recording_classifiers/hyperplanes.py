@@ -14,7 +14,13 @@ from voxgraph_nodes.recording_classifiers.linear import Loss, balanced_weights, 
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.recording_classifiers.models import Classifier
 from voxgraph_nodes.recording_classifiers.moments import present_moments
+from voxgraph_nodes.validation import (
+    check_array,
+    check_names,
+    check_number,
+)
 
+KINDS = {"hinge": "linear SVM", "logistic": "logistic regression", "squares": "ridge"}
 Cost: TypeAlias = Annotated[float, Range(above=0, most=1e6)]
 
 
@@ -34,6 +40,15 @@ class Hyperplanes(Classifier):
     loss: Loss
     cost: float
 
+    def __post_init__(self) -> None:
+        shape = len(self.names), check_names("labels", self.labels)
+        check_array("coefficients", self.coefficients, shape)
+        check_array("biases", self.biases, shape[1:])
+        check_array("patterns", self.patterns, shape)
+        check_number("cost", self.cost, Range(above=0))
+        if self.loss not in KINDS:
+            raise ValueError(f"the model's 'loss' is {self.loss!r}, not one of: {', '.join(KINDS)}")
+
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
         matrix = _without_gaps(corpus)
         check_same_features(self.names, matrix.names)
@@ -46,7 +61,7 @@ class Hyperplanes(Classifier):
         return dict(zip(self.names, self.patterns))
 
     def card(self) -> dict[str, str]:
-        kind = {"hinge": "linear SVM", "logistic": "logistic regression", "squares": "ridge"}[self.loss]
+        kind = KINDS[self.loss]
         return {**super().card(), "classifier": f"{kind} on {len(self.names):,} features, cost {self.cost:g}"}
 
 

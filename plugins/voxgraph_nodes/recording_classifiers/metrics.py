@@ -39,20 +39,32 @@ def uar(counts: Array) -> float:
 
 
 def uar_interval(truth: Array, predicted: Array, speakers: Array) -> tuple[float, float]:
-    """The middle 95% of UARs when speakers are drawn with replacement, each with all their recordings.
+    """A 95% interval for the UAR, from giving each speaker's recordings a random weight many times over.
 
-    A draw that lacks a class is passed over. With a single speaker there is no interval.
+    That is the Bayesian bootstrap. Alone it is too narrow for a few speakers, and has no width if all are
+    recognised. So one imagined speaker joins them, who is always mistaken for the lower end and always
+    recognised for the upper. For one class and a recording each, this is the Clopper-Pearson interval.
+    With a single speaker there is no interval.
     """
     speakers, classes = (np.unique(cells, return_inverse=True)[1] for cells in (speakers, truth))
     shape, right = (speakers.max() + 1, classes.max() + 1), truth == predicted
-    tallies = np.hstack([cross_counts(speakers[rows], classes[rows], shape) for rows in (right, slice(None))])
-    patterns, counts = np.unique(tallies, axis=0, return_counts=True)
-    drawn = np.random.default_rng(0).multinomial(shape[0], counts / shape[0], DRAWS) @ patterns
-    hits, totals = np.hsplit(drawn[drawn[:, shape[1] :].all(axis=1)], 2)
-    if shape[0] < 2 or not len(hits):
+    if shape[0] < 2:
         return np.nan, np.nan
-    low, high = np.quantile((hits / totals).mean(axis=1), [0.025, 0.975])
-    return float(low), float(high)
+    hits, totals = (
+        cross_counts(speakers[right], classes[right], shape),
+        cross_counts(speakers, classes, shape),
+    )
+    # Speakers with equal tallies are weighted together, since a sum of gamma variates is one too.
+    tallies, alike = np.unique(np.hstack([hits, totals]), axis=0, return_counts=True)
+    random = np.random.default_rng(0)
+    drawn_hits, drawn_totals = np.hsplit(random.gamma(alike, size=(DRAWS, len(alike))) @ tallies, 2)
+    # The imagined speaker is spread over the classes, with as many recordings in each as is usual there.
+    recorded = totals > 0
+    usual = totals.sum(axis=0) / recorded.sum(axis=0)
+    imagined = usual * random.gamma(recorded.mean(), size=(DRAWS, shape[1]))
+    worst = (drawn_hits / (drawn_totals + imagined)).mean(axis=1)
+    best = ((drawn_hits + imagined) / (drawn_totals + imagined)).mean(axis=1)
+    return float(np.quantile(worst, 0.025)), float(np.quantile(best, 0.975))
 
 
 def softmax(scores: Array) -> Array:

@@ -10,8 +10,14 @@ import numpy as np
 from voxgraph import Array, Corpus, Measures, Range, flag
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features, group_of
-from voxgraph_nodes.recording_classifiers.models import Transform
+from voxgraph_nodes.recording_classifiers.hyperplanes import Hyperplanes
+from voxgraph_nodes.recording_classifiers.models import Classifier, Transform, models_within
 from voxgraph_nodes.recording_classifiers.moments import BLOCK_ROWS, present_moments
+from voxgraph_nodes.validation import (
+    check_array,
+    check_indices,
+    check_number,
+)
 
 FAR_DEVIATIONS = 4  # a measure that lies more standard deviations from its mean is far out
 FAR_SHARE = 0.03  # of the measures of an ordinary recording, so many may be
@@ -37,6 +43,17 @@ class Standardiser(Transform):
     gains: Array
     tolerance: float
 
+    def __post_init__(self) -> None:
+        count = len(self.names)
+        check_array("mean", self.mean, (count,))
+        finite = self.spread.copy()
+        finite[finite == np.inf] = 1
+        check_array("spread", finite, (count,), Range(above=0))
+        check_indices("watched", self.watched, (self.watched.size,), count)
+        check_array("gains", self.gains, (count + len(self.watched),), Range(0))
+        check_number("limit", self.limit, Range(above=0))
+        check_number("tolerance", self.tolerance, Range(0))
+
     @cached_property
     def outputs(self) -> tuple[str, ...]:
         return self.names + tuple(f"missing.{self.names[place]}" for place in self.watched)
@@ -50,13 +67,25 @@ class Standardiser(Transform):
             scaled = (np.where(present, block, self.mean) - self.mean) / self.spread
             limited, absent = scaled.clip(-self.limit, self.limit), ~present[:, self.watched]
             rows.extend(np.hstack([limited, absent]) * self.gains)
-        # One recording at a time is prediction, where there is an item to mark.
-        if len(rows) == 1 and (share := np.mean(np.abs(scaled) > FAR_DEVIATIONS)) > self.tolerance:
+        if len(rows) == 1:  # one recording at a time is prediction, where there is an item to mark
+            self._flag_if_unfamiliar(scaled[0], present[0])
+        return matrix.rows.holding(Measures(self.outputs, row) for row in rows)
+
+    def check_constants_unused(self, classifier: Classifier) -> None:
+        """A classifier learns nothing from a feature that never varied, so if it did, `spread` is damaged."""
+        constant = np.flatnonzero(np.isinf(self.spread))
+        for part in models_within(classifier) if len(constant) else ():
+            if isinstance(part, Hyperplanes) and part.names == self.outputs and part.patterns[constant].any():
+                raise ValueError("the model's 'spread' holds inf for a feature that its classifier uses")
+
+    def _flag_if_unfamiliar(self, scaled: Array, present: Array) -> None:
+        if not np.any(present & np.isfinite(self.spread)):
+            flag("it has none of the measures that varied in training, so the model's answer means nothing")
+        elif (share := np.mean(np.abs(scaled) > FAR_DEVIATIONS)) > self.tolerance:
             flag(
                 f"unlike the training recordings: {share:.0%} of its measures are far outside their range. "
                 "Check the microphone, the sample rate and the noise"
             )
-        return matrix.rows.holding(Measures(self.outputs, row) for row in rows)
 
 
 def standardise(

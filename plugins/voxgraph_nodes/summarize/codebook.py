@@ -8,12 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from voxgraph import Array, Corpus, Frames, Measures
+from voxgraph import Array, Corpus, Frames, Measures, Range
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
 from voxgraph_nodes.recording_classifiers.models import Transform
 from voxgraph_nodes.recording_classifiers.moments import present_moments
 from voxgraph_nodes.summarize.description import Description, describe, joined
+from voxgraph_nodes.validation import (
+    check_array,
+    check_indices,
+)
 
 MOST_RECORDINGS, MOST_FRAMES = 600, 30_000  # the most that a codebook learns from
 K_MEANS_ROUNDS = 10
@@ -36,6 +40,13 @@ class Codebook(Transform):
     key: Array
     centred: bool
     words: Array
+
+    def __post_init__(self) -> None:
+        count = len(self.columns)
+        check_array("mean", self.mean, (count,))
+        check_array("spread", self.spread, (count,), Range(above=0))
+        (width,) = check_indices("key", self.key, (None,), count)
+        check_array("words", self.words, (None, width))
 
     @abstractmethod
     def feature_names(self) -> Iterator[str]:

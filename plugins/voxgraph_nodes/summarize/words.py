@@ -12,6 +12,10 @@ from voxgraph_nodes.recording_classifiers.feature_names import matching_places
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.summarize.codebook import Codebook, Sample, key_rows, nearness
 from voxgraph_nodes.summarize.description import Description
+from voxgraph_nodes.validation import (
+    check_array,
+    check_number,
+)
 
 MOST_WORDS = 10_000
 SHARPNESS = 0.8  # of a frame's preference for its nearest words
@@ -23,6 +27,10 @@ class BagOfWords(Codebook):
     """Counts how often each word is among the `nearest` to a frame."""
 
     nearest: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_number("nearest", self.nearest, Range(1, len(self.words)), whole=True)
 
     def feature_names(self) -> Iterator[str]:
         return (f"words.w{word}" for word in range(1, len(self.words) + 1))
@@ -44,6 +52,10 @@ class WordStatistics(Codebook):
     """
 
     usual: Array
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_array("usual", self.usual, (len(self.words), 2 * len(self.columns)))
 
     def feature_names(self) -> Iterator[str]:
         places = product(range(1, len(self.words) + 1), ("mean", "departure"), self.columns)

@@ -146,7 +146,7 @@ def test_recipes_and_groups_are_compared_on_the_same_folds(corpus, recipe, sampl
     metrics = cross_validate(corpus(), recipe=recipe).metrics
     assert list(recipes.rows()) == [("plain", metrics["uar"], *metrics["uar_interval"])]
     groups = check_node(compare_groups, corpus(), features=samples, learner=svm)
-    assert groups["group"].tolist() == ["g0", "g1"] and groups["low"][0] > 0.9 > groups["high"][1]
+    assert groups["group"].tolist() == ["g0", "g1"] and groups["low"][0] > 0.8 > groups["high"][1]
 
 
 def test_another_column_can_be_the_label_and_files_can_stand_for_speakers(sounds):

@@ -47,3 +47,21 @@ def test_the_interval_matches_scipys_bootstrap_and_counts_speakers_not_recording
     repeated = uar_interval(truth.repeat(20), predicted.repeat(20), np.arange(150).repeat(20))
     assert repeated == pytest.approx(found, abs=0.005)
     assert np.isnan(uar_interval(truth, predicted, np.zeros(150, int))).all()
+
+
+@pytest.mark.parametrize(("right", "speakers"), [(5, 5), (0, 4), (7, 10), (38, 40)])
+def test_the_interval_of_one_class_is_clopper_and_pearsons(right, speakers):
+    found = uar_interval(np.zeros(speakers, int), np.arange(speakers) >= right, np.arange(speakers))
+    assert found == pytest.approx(tuple(stats.binomtest(right, speakers).proportion_ci()), abs=0.04)
+
+
+@pytest.mark.parametrize(("sizes", "takes"), [((3, 3), 1), ((5, 5), 10), ((5, 100), 1)])
+def test_the_interval_holds_the_truth_with_few_speakers_too(sizes, takes):
+    rng, truth, held = np.random.default_rng(0), np.repeat([0, 1], sizes).repeat(takes), 0
+    speakers = np.arange(sum(sizes)).repeat(takes)
+    for _ in range(200):
+        own_recalls = rng.beta(2.7, 0.3, sum(sizes))  # whose mean is 0.9
+        predicted = np.where(rng.random(len(truth)) < own_recalls[speakers], truth, 1 - truth)
+        low, high = uar_interval(truth, predicted, speakers)
+        held += low <= 0.9 <= high
+    assert held >= 186

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from voxgraph.values.frames import Scores as Scores
     from voxgraph.values.model import Model as Model
     from voxgraph.values.model import Scorer as Scorer
+    from voxgraph.values.rates import note_rate as note_rate
     from voxgraph.values.segments import Segments as Segments
     from voxgraph.values.segments import Tiers as Tiers
     from voxgraph.values.segments import Transcript as Transcript
@@ -72,6 +73,7 @@ _MODULES = {
     "values.figure": "Axis Chart Figure Marks Passage Timeline",
     "values.frames": "Clock Frames Scores",
     "values.model": "Model Scorer",
+    "values.rates": "note_rate",
     "values.segments": "Segments Tiers Transcript",
     "values.table": "Confusion Measures Metrics Table",
 }

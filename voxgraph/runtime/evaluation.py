@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from voxgraph.pipeline.calls import Call
 from voxgraph.pipeline.graph import Input
 from voxgraph.pipeline.stage import bind
-from voxgraph.runtime.evaluator import Computed, lifts
-from voxgraph.runtime.result import Outcome, Result, Settings
+from voxgraph.runtime.evaluator import Computed, step_of
+from voxgraph.runtime.result import Outcome, Remark, Result, Settings
 from voxgraph.runtime.workers.pool import WorkerPool
 from voxgraph.values.corpus import Corpus, Item, Pieces, passes_run_by
 from voxgraph.values.deferred import Deferred, Fetch, evaluate
 from voxgraph.values.model import Model
+from voxgraph.values.rates import unusual_rates
 
 # The value of a step that failed, and of those that need it. The other steps still run.
 FAILED = object()
@@ -53,8 +53,7 @@ class Evaluation:
         Otherwise a node might pair the values that are left with the labels of all the items.
         """
         items = [item for value in task.arguments if isinstance(value, Corpus) for item in value.items]
-        call = task.function if isinstance(task.function, Call) else None
-        passes = StepPasses(self, call.step if call else "", {item.identity for item in items})
+        passes = StepPasses(self, step_of(task), {item.identity for item in items})
         evaluator = replace(self.pool.local, remarks=self.result.remarks)
         try:
             with passes_run_by(passes):
@@ -64,7 +63,7 @@ class Evaluation:
                 raise
         if passes.lost:
             return self.without_failed_items(Deferred(task.function, tuple(map(passes.kept, task.arguments))))
-        if call and not call.returns_corpus and not lifts(task):
+        if not isinstance(computed.value, Corpus):
             self.result.reach(item.id for item in items)  # Even if the result came from the cache.
         return computed
 
@@ -72,8 +71,13 @@ class Evaluation:
         """One pass. Each item, or each of its pieces, comes back holding its `Outcome`."""
         self.settings.progress(step or self.name, 0, len(items))
         outcomes = self.pool.outcomes([item.value for item in items])
+        rates: dict[str, int] = {}
         for done, (item, outcome) in enumerate(zip(items, outcomes), 1):
             self.settings.progress(step or self.name, done, len(items))
+            if outcome.rate:
+                rates[item.id] = outcome.rate
+            if done == len(items):  # Here, because a node that zips ids with values never asks for more.
+                self.result.remarks += (Remark(id, "flagged", reason) for id, reason in unusual_rates(rates))
             yield from self.recorded(item.holding(outcome))
 
     def recorded(self, item: Item) -> Iterator[Item]:

@@ -2,7 +2,8 @@
 
 import traceback
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -18,6 +19,7 @@ from voxgraph.runtime.result import Outcome, Remark
 from voxgraph.values.corpus import Pieces, one_by_one, passes_run_by
 from voxgraph.values.deferred import Deferred, Fetch, evaluate
 from voxgraph.values.doubt import doubts
+from voxgraph.values.rates import noted_rates
 
 # By step and measure: the `nanoseconds` spent, the `calls` made, and the results that were `cached`.
 Tally = Counter[tuple[str, str]]
@@ -25,10 +27,19 @@ Tally = Counter[tuple[str, str]]
 
 @dataclass(slots=True)
 class Computed(Keyed):
-    """A value with the doubts on it, and the seconds that it would take to make again."""
+    """A value with its doubts, its noted sample rate, and the seconds that it would take to make again."""
 
     reasons: list[str] = field(default_factory=list)
+    rate: int | None = None
     seconds: float = 0.0
+
+    def inherit(self, arguments: "Sequence[Computed]") -> None:
+        """Take on what is known of the arguments. The time of each is charged to its first reader alone."""
+        chain = [*arguments, self]
+        self.reasons = list(dict.fromkeys(reason for link in chain for reason in link.reasons))
+        self.rate = min((link.rate for link in chain if link.rate), default=None)
+        for argument in arguments:
+            self.seconds, argument.seconds = self.seconds + argument.seconds, 0.0
 
 
 @dataclass
@@ -51,34 +62,37 @@ class Evaluator:
         value = computed.value
         if isinstance(value, Pieces):
             value = Pieces([piece.holding(self.attempt(piece.value)) for piece in value.items])
-        return Outcome(value, tuple(computed.reasons), seconds=perf_counter() - start)
+            computed.inherit([Computed(None, rate=piece.value.rate) for piece in value.items])
+        return Outcome(value, tuple(computed.reasons), computed.rate, seconds=perf_counter() - start)
 
     def make(self, task: Deferred, fetch: Fetch) -> Computed:
         """The cache is asked before the arguments are fetched, so a late hit skips all that came before."""
-        step = task.function.step if isinstance(task.function, Call) else ""
         key = self.key(task)
         if key and self.cache and (found := self.cache.get(key)):
-            self.tally[step, "cached"] += 1
-            value, reasons, remarks = found
+            self.tally[step_of(task), "cached"] += 1
+            computed, remarks = found
             self.remarks += remarks
-            return Computed(value, key, reasons)
-        arguments = [as_computed(fetch(argument)) for argument in task.arguments]
-        start, known = perf_counter(), len(self.remarks)
-        with doubts() as own_reasons, self.keys.files.unchanged(self.keys.option_files if key else ()):
-            value = self.plain(Deferred(task.function, tuple(arguments)), lambda argument: argument.value)
-        seconds = perf_counter() - start
-        if not lifts(task):
-            self.tally.update({(step, "nanoseconds"): round(seconds * 1e9), (step, "calls"): 1})
-        reasons = list(
-            dict.fromkeys([*(why for argument in arguments for why in argument.reasons), *own_reasons])
-        )
-        for argument in arguments:
-            seconds, argument.seconds = seconds + argument.seconds, 0.0  # Charged to its first reader alone.
+            return replace(computed, seconds=0.0)
+        arguments = tuple(as_computed(fetch(argument)) for argument in task.arguments)
+        known = len(self.remarks)
+        computed = self.timed(task, arguments, key)
         remarks = list(dict.fromkeys(self.remarks[known:]))
         if any(remark.status == "failed" for remark in remarks):
-            key = None  # What was learnt from only some items is not kept: the others may work next time.
-        kept = key and self.cache and self.cache.put(key, (value, reasons, remarks), seconds)
-        return Computed(value, key, reasons, 0.0 if kept else seconds)
+            computed.key = None  # What was learnt from only some items is not kept: the rest may work later.
+        elif key and self.cache and self.cache.put(key, (computed, remarks), computed.seconds):
+            computed.seconds = 0.0
+        return computed
+
+    def timed(self, task: Deferred, arguments: tuple[Computed, ...], key: str | None) -> Computed:
+        start, option_files = perf_counter(), self.keys.option_files if key else ()
+        with doubts() as reasons, noted_rates() as rates, self.keys.files.unchanged(option_files):
+            value = self.plain(Deferred(task.function, arguments), lambda argument: argument.value)
+        computed = Computed(value, key, reasons, min(rates, default=None), perf_counter() - start)
+        if not lifts(task):
+            self.tally[step_of(task), "nanoseconds"] += round(computed.seconds * 1e9)
+            self.tally[step_of(task), "calls"] += 1
+        computed.inherit(arguments)
+        return computed
 
     def plain(self, task: Deferred, fetch: Fetch) -> Any:
         """The call alone, with no cache. It fails if a file is not the one that the run first saw."""
@@ -97,6 +111,10 @@ class Evaluator:
             return digest_of(source_digest("voxgraph"), source_digest("numpy"), self.keys(task))
         except (Uncacheable, ValueError, OSError):  # A missing or unknown file is reported by its reader.
             return None
+
+
+def step_of(task: Deferred) -> str:
+    return task.function.step if isinstance(task.function, Call) else ""
 
 
 def lifts(task: Deferred) -> bool:

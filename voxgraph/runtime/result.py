@@ -17,10 +17,11 @@ LONGEST_REASON = 1000
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """One item's value with the doubts on it, or why it has none."""
+    """One item's value with the doubts on it and its noted sample rate, or why it has none."""
 
     value: Any = None
     reasons: tuple[str, ...] = ()
+    rate: int | None = None
     error: str = ""
     trace: str = ""
     seconds: float = 0.0

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Range, read_only
+from voxgraph import Array, Audio, Range, note_rate, read_only
 from voxgraph_nodes.signal.spans import BLOCK_SAMPLES, excerpt, overlapping
 
 RATES_HZ = (100, 768_000)
@@ -32,6 +32,8 @@ def resample(audio: Audio, *, rate: Annotated[int, Range(*RATES_HZ)] | None = 16
     """
     if rate is None or rate == audio.rate:
         return audio
+    if rate > audio.rate:  # The higher frequencies stay empty.
+        note_rate(audio.rate)
     return Audio(resampled(audio.samples, *ratio(audio, rate)), rate)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from voxgraph import Array, Frames, read_only
+from voxgraph import Array, Frames, note_rate, read_only
 from voxgraph_nodes.signal.emphasis import emphasised
 from voxgraph_nodes.signal.framing import Windows
 from voxgraph_nodes.signal.presets import Taper
@@ -46,6 +46,8 @@ def magnitude_spectra(windows: Windows, size: int | None = None) -> Iterator[tup
     size = size or fft_size(width)
     if size < width:
         raise ValueError(f"a transform of {size} samples cannot hold a window of {width}")
+    up, down = windows.ratio
+    note_rate(min(windows.clock.rate, windows.clock.rate * down // up))
     weights = padded_taper(windows.taper, width, size)
     length = min(len(windows), max(4, BLOCK_SAMPLES // max(size, windows.clock.hop)))
     shaped = np.empty((length, size), np.float32)

@@ -1,0 +1,46 @@
+"""How a node says that its result depends on the sample rate, so that a corpus of mixed rates is noticed."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_rates: ContextVar[list[int] | None] = ContextVar("rates", default=None)
+
+
+def note_rate(rate: int) -> None:
+    """Say that the item in hand is analysed at this rate, or holds no more than that rate can.
+
+    An item's rate is the lowest that is noted for it. In a corpus, those whose rate is not the usual one are
+    flagged. Outside a run this does nothing.
+
+    >>> with noted_rates() as rates:
+    ...     note_rate(8000)
+    >>> rates
+    [8000]
+    """
+    if (rates := _rates.get()) is not None:
+        rates.append(int(rate))
+
+
+@contextmanager
+def noted_rates() -> Iterator[list[int]]:
+    rates: list[int] = []
+    token = _rates.set(rates)
+    try:
+        yield rates
+    finally:
+        _rates.reset(token)
+
+
+def unusual_rates(rates: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+    """The id of each item whose rate is not the commonest, with the reason to flag it."""
+    counts = Counter(rates.values())
+    usual = max(counts, key=lambda rate: (counts[rate], rate), default=0)
+    advice = f"Bring them all to {min(counts, default=0)} Hz, as `voxgraph run resample` does"
+    for id, rate in rates.items():
+        if rate != usual:
+            yield (
+                id,
+                f"its sample rate is {rate} Hz and others' {usual} Hz, so they cannot be compared. {advice}",
+            )

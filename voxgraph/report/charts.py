@@ -12,10 +12,15 @@ from voxgraph.report.pictures import extent, picture, scaled, ticks
 from voxgraph.values.arrays import Array
 from voxgraph.values.figure import Axis, Chart, Marks
 
-WIDTH, HEIGHT, LOW, ROW, LETTER, EDGE, FOOT = 520, 400, 220, 20, 6.4, 12, 44
+# Sizes in pixels.
+WIDTH, HEIGHT = 520, 400
+SHORT_HEIGHT = 220  # Of a chart whose x axis has names.
+ROW = 20  # For each name on the y axis.
+LETTER = 6.4
+EDGE, FOOT = 12, 44
 LONGEST_NAME, MOST_POINTS = 48, 4000
-TURNS = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2)  # in right angles
-FINE = 10  # `line` works in whole units
+TURNS = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2)  # Where a label may go, in right angles from the best side.
+FINE = 10  # `line` works in whole units, so it is given tenths of a pixel.
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Scale:
     def fitting(cls, axis: Axis, values: Sequence[Array], start: float, end: float) -> "Scale":
         low, high = extent(np.concatenate([np.empty(0), *map(np.ravel, values)]))
         slack = (high - low) / 16
-        limits = (-0.5, len(axis.names) - 0.5) if axis.names else (low - slack * bool(low), high + slack)
+        limits = (-0.5, len(axis.names) - 0.5) if axis.names else (low - slack if low else 0, high + slack)
         edges = (end, start) if axis.reverse else (start, end)
         return cls(*extent(np.array(axis.limits or limits, float)), *edges)
 
@@ -48,7 +53,7 @@ def draw_chart(chart: Chart, tone: Callable[[str], str]) -> Html:
     rows = [min(len(name), LONGEST_NAME) for name in chart.y.names]
     left, bottom = (
         max(rows, default=7) * LETTER + 14,
-        EDGE + (len(rows) * ROW or (LOW if chart.x.names else HEIGHT)),
+        EDGE + (len(rows) * ROW or (SHORT_HEIGHT if chart.x.names else HEIGHT)),
     )
     right = max(WIDTH + 56, len(chart.x.names) * 9) + max(left - 260, 0)
     across = [np.append(marks.x, 0) if marks.kind == "bars" else marks.x for marks in chart.marks]

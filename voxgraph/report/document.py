@@ -13,7 +13,7 @@ from voxgraph.report.joined import draw_joined
 from voxgraph.report.markup import Html, remainder, shortened, tag
 from voxgraph.report.painter import Painter
 from voxgraph.report.tables import draw_table, facts
-from voxgraph.report.timeline import allowance
+from voxgraph.report.timeline import seconds_allowed
 from voxgraph.runtime.outputs import JOINED
 from voxgraph.runtime.result import Result
 from voxgraph.values.corpus import Corpus
@@ -26,10 +26,10 @@ HINT = "Click a label or drag across a spectrogram to hear it. Esc stops."
 
 def page(result: Result) -> bytes:
     """The report of a finished run."""
-    shared, items = sorted_out(result)
+    shared, items = split_by_item(result)
     groups = (shared, *items.values())
     painter = Painter(
-        allowance([t for group in groups for value in group.values() for t in timelines(value)])
+        seconds_allowed([t for group in groups for value in group.values() for t in timelines(value)])
     )
     whole = list(sections(shared, painter))
     joined = [tag("section.small", tag("h2", path.stem), draw_joined(path)) for path in joined_files(result)]
@@ -42,7 +42,7 @@ def page(result: Result) -> bytes:
     return document(result.record["pipeline"]["name"], heading(result), main, tag("footer", versions))
 
 
-def sorted_out(result: Result) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+def split_by_item(result: Result) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
     """The values of the whole run, and those of each item by its id. A lone item counts as the whole run."""
     corpora = {name: value for name, value in result.drawn.items() if isinstance(value, Corpus)}
     items: dict[str, dict[str, Any]] = {}
@@ -74,7 +74,7 @@ def heading(result: Result) -> Html:
     record = result.record
     counts = "".join(f" · {count:,} {status}" for status, count in record["items"].items())
     started = record["started"][:16].replace("T", " ")
-    about = f"{started} UTC · {elapsed(record['seconds'])}" + counts * (len(result.status) > 1)
+    about = f"{started} UTC · {elapsed(record['seconds'])}" + (counts if len(result.status) > 1 else "")
     verdict = tag(f"span.verdict.{record['status']}", record["status"])
     return tag(
         "header",

@@ -14,7 +14,9 @@ from voxgraph.values.arrays import Array
 from voxgraph.values.plumbing import PLUMBING
 from voxgraph.values.table import Table
 
-WIDTH, HEIGHT, COLUMN, ROW, LETTERS = 160, 42, 176, 70, 20
+WIDTH, HEIGHT = 160, 42  # Of a box, in pixels.
+COLUMN, ROW = 176, 70  # From one box to the next.
+LETTERS = 20  # That fit on a line of a box.
 Steps = Mapping[str, Mapping[str, Any]]
 
 
@@ -58,7 +60,9 @@ def places(feeds: Mapping[str, list[str]]) -> dict[str, tuple[float, int]]:
 
 
 def elapsed(seconds: float) -> str:
-    return f"{1000 * seconds:.{int(seconds < 0.01)}f} ms" if seconds < 1 else f"{seconds:.1f} s"
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{1000 * seconds:.1f} ms" if seconds < 0.01 else f"{1000 * seconds:.0f} ms"
 
 
 def draw_graph(record: Mapping[str, Any]) -> Html:

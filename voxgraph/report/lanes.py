@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from math import ceil
 from operator import itemgetter
 
 import numpy as np
@@ -19,7 +20,11 @@ from voxgraph.values.segments import Segments
 
 TOP_HZ = 5500
 FORMANT = re.compile(r"f[1-4]_hz")
-MOST_TRACKS, MOST_NAMED, MOST_ROWS, MOST_INTERVALS = 3, 64, 256, 4000
+MOST_TRACKS = 3  # Frames with more columns are drawn as a heat map.
+MOST_NAMED = 64  # A heat map with more rows names only some of them.
+MOST_ROWS = 256
+MOST_INTERVALS = 4000
+MOST_FRAMES = 12_000
 UNITS = 1000  # of a lane's drawing, in a second and in its height
 
 
@@ -84,7 +89,7 @@ def tier(segments: Segments, name: str, seconds: float) -> Lane:
         )
         for start, end, label in marked[:MOST_INTERVALS]
     )
-    cut = f" (first {MOST_INTERVALS:,})" * (len(marked) > MOST_INTERVALS)
+    cut = f" (first {MOST_INTERVALS:,})" if len(marked) > MOST_INTERVALS else ""
     return Lane(name + cut, 26, list(cells), kind="tier")
 
 
@@ -92,7 +97,7 @@ def on_grid(frames: Frames, seconds: float) -> tuple[Array, Array]:
     """The times and rows of every frame up to `seconds`, with NaN for those that were selected away."""
     frames = frames.take(frames.times <= seconds)
     first, last = (frames.numbers.min(), frames.numbers.max()) if len(frames) else (0, 0)
-    step = -(-(last + 1 - first) // 12_000)
+    step = ceil((last + 1 - first) / MOST_FRAMES)
     data = np.full(((last - first) // step + 1, len(frames.columns)), np.nan)
     data[(frames.numbers - first) // step] = np.where(np.isfinite(frames.data), frames.data, np.nan)
     return frames.clock.times(np.arange(first, last + 1, step)), data
@@ -108,10 +113,15 @@ def features(frames: Frames, name: str, seconds: float) -> Iterator[Lane]:
     elif len(columns) <= MOST_TRACKS or "f0_hz" in columns or has_formants(frames):
         chosen = ["f0_hz"] if "f0_hz" in columns else list(filter(FORMANT.fullmatch, columns)) or columns
         yield from (track(column, times, data[:, columns.index(column)], seconds) for column in chosen)
-    elif not (data < 0).any() and extent(data)[1] > 1e3 * extent(data, 50)[0]:  # powers, by the look of them
+    elif looks_like_power(data):
         yield heat(name, times, scaled(np.log(data + extent(data)[1] * 1e-9)), columns, seconds, 11)
     else:
         yield heat(name, times, np.column_stack([scaled(column) for column in data.T]), columns, seconds, 11)
+
+
+def looks_like_power(data: Array) -> bool:
+    """Never negative, and with peaks a thousand times the median: such values are seen best as logarithms."""
+    return not (data < 0).any() and extent(data)[1] > 1e3 * extent(data, 50)[0]
 
 
 def likeliest(scores: Scores) -> Segments:
@@ -141,7 +151,7 @@ def heat(name: str, times: Array, shades: Array, columns: Sequence[str], seconds
     count = len(columns)
     step = times[1] - times[0] if len(times) > 1 else 0.01
     place = placed(times[0] - step / 2, times[-1] + step / 2, seconds)
-    image = tag("img.cells", src=picture(shades.T[:: -(-count // MOST_ROWS)]), alt=name, style=place)
+    image = tag("img.cells", src=picture(shades.T[:: ceil(count / MOST_ROWS)]), alt=name, style=place)
     named = range(count) if count <= MOST_NAMED else range(count // 24, count, count // 12)
     scale = [((n + 0.5) / count, columns[n]) for n in named]
     return Lane(name, max(count * row, 48) if count <= MOST_NAMED else 240, image, scale, "heat")

@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TypeAlias
 
@@ -26,9 +26,19 @@ def joined(content: Content) -> str:
     return escape(content) if isinstance(content, str) else "".join(map(joined, content))
 
 
-def tag(selector: str, /, *content: Content, **attributes: object) -> Html:
-    """`tag("td.number", "12", data_order=3)`. An attribute that is None is left out."""
+def tag(
+    selector: str, /, *content: Content, classes_if: Mapping[str, object] | None = None, **attributes: object
+) -> Html:
+    """An element with its classes. An attribute that is None is left out.
+
+    Args:
+        classes_if: Further classes, each with the condition on which it is added.
+
+    >>> tag("td.number", "1 < 2", classes_if={"dark": True, "wide": False}, data_order=3)
+    '<td data-order="3" class="number dark">1 &lt; 2</td>'
+    """
     name, *classes = selector.split(".")
+    classes += (own for own, applies in (classes_if or {}).items() if applies)
     attributes["class"] = " ".join(filter(None, classes)) or None
     pairs = "".join(
         f' {key.replace("_", "-")}="{escape(f"{value:.5g}" if isinstance(value, float) else str(value))}"'
@@ -54,7 +64,7 @@ def nth(texts: Sequence[str], row: int) -> str | None:
 
 
 def remainder(shown: int, total: int, things: str) -> Html | None:
-    """A line that owns up to what was left out."""
+    """A line that says how much was left out."""
     return tag("p.note", f"The first {shown:,} of {total:,} {things}.") if total > shown else None
 
 

@@ -17,7 +17,8 @@ from voxgraph.values.model import Model
 from voxgraph.values.segments import Transcript
 from voxgraph.values.table import Confusion, Measures, Metrics, Table
 
-TONES, LONGEST_TEXT = 7, 10_000
+TONES = 7  # The colours that page.css defines.
+LONGEST_TEXT = 10_000
 PNG = b"\x89PNG"
 
 
@@ -34,8 +35,8 @@ class Painter:
     def section(self, name: str, value: Any) -> Html:
         """A timeline and a figure with a title bring their own heading."""
         headed = isinstance(value, Timeline) or (isinstance(value, Figure) and value.title)
-        small = isinstance(value, Table)
-        return tag("section" + ".small" * small, None if headed else tag("h2", name), self.draw(value))
+        heading = None if headed else tag("h2", name)
+        return tag("section", heading, self.draw(value), classes_if={"small": isinstance(value, Table)})
 
     def figure(self, figure: Figure) -> Html:
         return tag(

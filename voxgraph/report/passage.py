@@ -15,8 +15,9 @@ def words(passage: Passage) -> Iterator[Html]:
     shades = np.clip(np.nan_to_num(given), -1, 1).tolist()
     for row, (word, shade) in enumerate(zip(passage.words[:MOST_WORDS], shades)):
         button = tag(
-            "button.word" + ".poor" * (shade < 0),
+            "button.word",
             word,
+            classes_if={"poor": shade < 0},
             style=f"--shade:{abs(shade):.2f}" if shade else None,
             title=nth(passage.notes, row),
             data_cue=cue(passage.cues, row),

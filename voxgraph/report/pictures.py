@@ -1,6 +1,7 @@
 """Matrices as images, and the numbers along an axis."""
 
 import io
+from math import ceil
 
 import numpy as np
 from matplotlib.image import imsave
@@ -11,7 +12,7 @@ from voxgraph.report.markup import data_uri
 from voxgraph.values.arrays import Array
 
 WINDOW_S, STEP_S, RANGE_DB = 0.012, 0.0015, 55
-WIDEST = 30_000
+WIDEST = 30_000  # pixels
 BLOCK_STEPS = 2000
 LEVELS = 32  # few enough to compress well
 
@@ -46,7 +47,7 @@ def ticks(low: float, high: float, most: int) -> list[float]:
 
 def spectrogram(samples: Array, rate: int, top_hz: float) -> str:
     """Wide-band like Praat's: a Gaussian window of 6 ms in effect, and 6 dB an octave of emphasis."""
-    width, hop = round(WINDOW_S * rate), max(round(STEP_S * rate), -(-len(samples) // WIDEST))
+    width, hop = round(WINDOW_S * rate), max(round(STEP_S * rate), ceil(len(samples) / WIDEST))
     window = np.exp(-48 * np.linspace(-0.5, 0.5, width) ** 2)
     # Each window is centred on its own column of pixels.
     padded = np.pad(samples, ((width - hop) // 2, width))

@@ -12,7 +12,11 @@ from voxgraph.report.pictures import extent
 from voxgraph.values.arrays import Array
 from voxgraph.values.table import Confusion, Table
 
-MOST_ROWS, MOST_COLUMNS, MOST_FACTS, MOST_CLASSES, LONGEST_CELL = 300, 40, 120, 130, 300
+MOST_ROWS = 300
+MOST_COLUMNS = 40
+MOST_FACTS = 120
+MOST_CLASSES = 130
+LONGEST_CELL = 300
 BINS = 16
 
 
@@ -38,14 +42,14 @@ def draw_table(table: Table, *, most: int = MOST_ROWS, playable: bool = True) ->
     if not len(table):
         return tag("p.note", "No rows.")
     columns = dict(islice(table.columns.items(), MOST_COLUMNS))
-    kinds = [".number" * is_numeric(column) for column in columns.values()]
+    kinds = [".number" if is_numeric(column) else "" for column in columns.values()]
     timed = playable and all(name in columns and is_numeric(columns[name]) for name in ("start", "end"))
     cues = {"": np.column_stack([table["start"], table["end"]])} if timed else {}
     head = (
         tag(f"th{kind}", tag("button", name), None if name in ("start", "end") else histogram(column))
         for kind, (name, column) in zip(kinds, columns.items())
     )
-    texts = zip(*(written(column[:most]) for column in columns.values()))
+    texts = zip(*(cell_texts(column[:most]) for column in columns.values()))
     body = (
         tag("tr", (tag(f"td{kind}", text) for kind, text in zip(kinds, row)), data_cue=cue(cues, number))
         for number, row in enumerate(texts)
@@ -58,7 +62,7 @@ def draw_table(table: Table, *, most: int = MOST_ROWS, playable: bool = True) ->
     )
 
 
-def written(column: Array) -> list[str]:
+def cell_texts(column: Array) -> list[str]:
     """Fractions share the number of decimals that gives a typical one four digits, so that they line up."""
     cells = column.tolist()
     if column.dtype.kind != "f":
@@ -81,8 +85,9 @@ def draw_confusion(confusion: Confusion) -> Html:
         shares = dict(zip(predicted, np.array(counts) / max(sum(counts), 1)))
         cells = (
             tag(
-                "td" + ".right" * (name == label) + ".dark" * int(share > 0.6),
+                "td",
                 cell(count),
+                classes_if={"right": name == label, "dark": share > 0.6},
                 style=f"--share:{share:.2f}",
                 title=f"{label} taken for {name}: {share:.0%}",
             )
@@ -95,7 +100,9 @@ def draw_confusion(confusion: Confusion) -> Html:
     head = tag(
         "tr", tag("th"), (tag("th", tag("span", name)) for name in predicted), tag("th.recall", "recall")
     )
-    grid = tag("table.confusion" + ".dense" * (len(predicted) > 10), tag("thead", head), tag("tbody", rows))
+    grid = tag(
+        "table.confusion", tag("thead", head), tag("tbody", rows), classes_if={"dense": len(predicted) > 10}
+    )
     return tag("div", tag("div.wide", grid), tag("p.note", "Rows are true classes, and columns predicted."))
 
 

@@ -33,7 +33,7 @@ def duration(value: object) -> float:
     return 0.0
 
 
-def allowance(timelines: Sequence[Timeline]) -> float:
+def seconds_allowed(timelines: Sequence[Timeline]) -> float:
     """How many seconds of each a page has room for. What the short ones leave goes to the long ones."""
     lengths = np.array([duration(timeline) for timeline in timelines])
     rates = np.array([max(timeline.audio.rate if timeline.audio else 0, 16000) for timeline in timelines])
@@ -41,7 +41,7 @@ def allowance(timelines: Sequence[Timeline]) -> float:
     return next(fitting, 1)
 
 
-def spelt(seconds: float) -> str:
+def clock_time(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds < 60 else "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
@@ -73,14 +73,14 @@ def strip(lane: Lane) -> tuple[Html, Html]:
     """Its part of the margin, which stays put, and its part of the reel, which scrolls."""
     scale = (tag("small", text, style=f"bottom:{100 * share:.2f}%") for share, text in lane.scale)
     selector, height = f"div.lane.{lane.kind}", f"height:{lane.height}px"
-    margin = tag(selector + ".scaled" * bool(lane.scale), tag("span", lane.name), scale, style=height)
+    margin = tag(selector, tag("span", lane.name), scale, style=height, classes_if={"scaled": lane.scale})
     return margin, tag(selector, lane.content, style=height)
 
 
 def draw_timeline(timeline: Timeline, most_s: float, tone: str) -> Html:
     whole, sound = duration(timeline), excerpt(timeline.audio, most_s)
     seconds = sound.duration if sound else max(min(whole, most_s), SHORTEST_S)
-    facts = f"first {spelt(seconds)} of {spelt(whole)}" if whole > most_s else spelt(whole)
+    facts = f"first {clock_time(seconds)} of {clock_time(whole)}" if whole > most_s else clock_time(whole)
     if timeline.audio:
         facts += f" · {timeline.audio.rate / 1000:g} kHz" + ("" if sound else " · cannot be played here")
     strips = [strip(lane) for lane in lanes(timeline, sound, seconds)]

@@ -32,7 +32,7 @@ from voxgraph import (
 from voxgraph.report.arranging import arranged
 from voxgraph.report.painter import Painter
 from voxgraph.report.paths import line
-from voxgraph.report.timeline import PAGE_SAMPLES, allowance
+from voxgraph.report.timeline import PAGE_SAMPLES, seconds_allowed
 from voxgraph.testing import noise, silence, tone
 
 CLOCK = Clock(16000, 160, 160, 1.0)
@@ -123,8 +123,8 @@ def test_an_hour_is_cut_to_its_first_minutes_and_says_so(report):
 
 def test_long_recordings_share_the_room_that_short_ones_leave():
     short, long = Timeline("short", silence(1)), Timeline("long", silence(200, 48000))
-    assert allowance([short] * 12) == 120
-    seconds = allowance([short, long, long, long])
+    assert seconds_allowed([short] * 12) == 120
+    seconds = seconds_allowed([short, long, long, long])
     assert 0.95 * PAGE_SAMPLES < 16000 + 3 * 48000 * seconds <= PAGE_SAMPLES
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def draw_chart(chart: Chart, tone: Callable[[str], str]) -> Html:
     across = [np.append(marks.x, 0) if marks.kind == "bars" else marks.x for marks in chart.marks]
     x = Scale.fitting(chart.x, across, left, right)
     y = Scale.fitting(chart.y, [marks.y for marks in chart.marks], bottom, EDGE)
-    box = {"x": left, "y": EDGE, "width": right - left, "height": bottom - EDGE}
+    box: dict[str, Any] = {"x": left, "y": EDGE, "width": right - left, "height": bottom - EDGE}
     parts = [tag("rect.frame", **box), *axes(chart, x, y, left, right, bottom)]
     if chart.image is not None and chart.image.size:
         shades = scaled(chart.image)[:: -1 if chart.y.reverse else 1, :: -1 if chart.x.reverse else 1]

@@ -72,7 +72,7 @@ class Evaluator:
             self.tally[step_of(task), "cached"] += 1
             computed, remarks = found
             self.remarks += remarks
-            return replace(computed, seconds=0.0)
+            return replace(as_computed(computed), seconds=0.0)
         arguments = tuple(as_computed(fetch(argument)) for argument in task.arguments)
         known = len(self.remarks)
         computed = self.timed(task, arguments, key)

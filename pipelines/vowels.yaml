@@ -1,4 +1,4 @@
-description: From recordings and their transcripts to TextGrids and a table of F0 and F1 to F3 through every vowel.
+description: From recordings and their transcripts to TextGrids and a table of pitch and formants through every vowel.
 
 inputs:
   audio: {type: Corpus, help: "A folder with a sub-folder for each speaker and a .txt beside each recording, or a manifest."}

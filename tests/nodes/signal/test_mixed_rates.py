@@ -30,7 +30,7 @@ def test_mfccs_of_unlike_rates_are_flagged(bench, rates, options, flagged):
 
 def test_the_advice_gives_a_corpus_that_is_not_flagged(bench):
     (reason,) = bench.run("mfcc", audio=corpus(16000, 8000)).having("flagged").values()
-    assert "to 8000 Hz, as `voxgraph run resample`" in reason
+    assert "rate of 8000 Hz, as `voxgraph run resample`" in reason
     assert bench.run("resample", audio=corpus(16000, 8000), rate=8000, out="out").verdict == "ok"
     assert bench.run("mfcc", audio="out/resample").verdict == "ok"
 

@@ -2,7 +2,7 @@ description: Each class's mean log-likelihood under each phoneme state, with the
 
 inputs:
   audio: {type: "Corpus[Audio]", help: A manifest with the columns path and label.}
-  acoustic: {type: AcousticModel, default: null, help: "A model from train-acoustic, in place of the bundled English one."}
+  acoustic: {type: Scorer, default: null, help: "A model from train-acoustic, in place of the bundled English one."}
 
 steps:
   states: {use: parts/states.yaml, acoustic: $acoustic}

@@ -5,8 +5,8 @@ inputs:
   label: {type: str, default: label, help: The column to learn.}
   speaker: {type: str, default: speaker, help: The column that says who is speaking.}
   one_file_each: {type: bool, default: false, help: "Every file is a different person, so no speaker column is needed."}
-  other: {type: AcousticModel, help: A model from train-acoustic. It must not have heard these recordings.}
-  acoustic: {type: AcousticModel, default: null, help: "A model from train-acoustic, in place of the bundled English one."}
+  other: {type: Scorer, help: A model from train-acoustic. It must not have heard these recordings.}
+  acoustic: {type: Scorer, default: null, help: "A model from train-acoustic, in place of the bundled English one."}
 
 steps:
   examples: {use: labelled, audio: $audio, label: $label, speaker: $speaker, one_file_each: $one_file_each}

@@ -2,7 +2,7 @@ description: Phoneme-state posteriorgram features, 43 statistics of each of 120 
 
 inputs:
   audio: {type: "Corpus[Audio]", help: "A recording, a folder, a glob or a manifest."}
-  acoustic: {type: AcousticModel, default: null, help: "A model from train-acoustic, in place of the bundled English one."}
+  acoustic: {type: Scorer, default: null, help: "A model from train-acoustic, in place of the bundled English one."}
 
 steps:
   # 13 MFCCs with velocity and acceleration, under three states for each of 40 phonemes.

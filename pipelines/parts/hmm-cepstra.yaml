@@ -7,8 +7,8 @@ inputs:
 
 steps:
   cepstra: {use: cepstra.yaml, audio: $audio, width: $width}
-  # A microphone adds a constant to each coefficient.
-  centred: {use: normalise, frames: $cepstra, variance: false}
+  # A microphone adds a constant to each coefficient. Long silences must not move the estimate of it.
+  centred: {use: subtract_speech_mean, frames: $cepstra}
   features: {use: deltas, frames: $centred, reach: $reach}
 
 outputs: [features]

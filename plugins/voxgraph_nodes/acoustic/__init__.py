@@ -9,6 +9,7 @@ NODES = {
     "search_paths": "timing.paths",
     "refine_boundaries": "timing.refining",
     "pronounce": "pronunciation",
+    "subtract_speech_mean": "speech_mean",
     "letter_to_sound": "training.spelling",
     "flat_start": "training.bootstrap",
     "realign": "training.bootstrap",

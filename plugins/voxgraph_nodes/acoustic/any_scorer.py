@@ -23,6 +23,10 @@ class PhoneEmissions(NeuralScorer):
     def inputs(data: Array) -> Array:
         return data / LOG_SCALE
 
+    def check(self, states: int) -> None:
+        super().check(states)
+        self.network.check("network", (states - 1) // STATES + 1, states)
+
     def description(self) -> str:
         return "another model's scores of phones"
 

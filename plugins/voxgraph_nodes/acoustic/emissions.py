@@ -9,7 +9,13 @@ from voxgraph import Array, Corpus
 
 @dataclass(frozen=True, eq=False)
 class LabelledFrames:
-    """A recording's features, and the state of each frame, or -1 for a frame to leave out."""
+    """A recording's features, and the state of each frame, or -1 for a frame to leave out.
+
+    >>> import numpy as np
+    >>> speech = LabelledFrames(np.zeros((4, 39)), np.array([0, 1, 2, -1]))
+    >>> speech.data[speech.states >= 0].shape
+    (3, 39)
+    """
 
     data: Array
     states: Array
@@ -38,6 +44,9 @@ class Emissions(ABC):
     def evidence(self, data: Array) -> Array:
         """The scores, weighted so that they can be summed along a path."""
         return self.scores(data)
+
+    def check(self, states: int) -> None:  # noqa: B027
+        """Raise a `ValueError` if it cannot score a model of so many states."""
 
     def description(self) -> str:
         """For the model's card."""

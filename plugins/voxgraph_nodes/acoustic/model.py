@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Scorer, Scores
+from voxgraph import Array, Audio, Frames, Range, Scorer, Scores
 from voxgraph_nodes.acoustic.emissions import Emissions
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT, Network, log_softmax
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.validation import check_array, check_names
 
 STATES = 3
 BLOCK_FRAMES = 2048
+GRADER_CUES = 10  # what a grader reads of each phone, besides two numbers for each label
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,6 +43,16 @@ class AcousticModel(Scorer):
     pairs: Array
     lexicon: Lexicon | None = None
     grader: Network | None = None
+
+    def __post_init__(self) -> None:
+        count, states = check_names("labels", self.labels), state_count(self.labels)
+        if self.labels[-1] != SILENCE:
+            raise ValueError(f"the model's last label is '{self.labels[-1]}', where it needs '{SILENCE}'")
+        check_array("frames", self.frames, (states,), Range(0))
+        check_array("pairs", self.pairs, (count, count), Range(0))
+        self.emissions.check(states)
+        if self.grader:
+            self.grader.check("grader", GRADER_CUES + 2 * count, 2)
 
     @property
     def silence(self) -> int:

@@ -65,6 +65,9 @@ def posteriorgram(
         values: A network's likelihoods are relative to the likelihood of the frame under any state.
         bundled: Which English model to use if none is given. The network is the more accurate and the
             faster. The mixtures, 256 Gaussians a state over 39 MFCCs, give true likelihoods.
+
+    >>> posteriorgram(level="state").labels[:4]
+    ('AA_1', 'AA_2', 'AA_3', 'AE_1')
     """
     model = english_model(bundled) if model is None else acoustic_model(model)
     labels = model.labels if level == "phone" else model.state_names

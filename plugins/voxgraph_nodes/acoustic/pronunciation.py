@@ -115,6 +115,11 @@ def pronounce(
 
     Args:
         worst: How many phones to list as the worst.
+
+    >>> from voxgraph.testing import vowel
+    >>> tiers = Segments.of([(0, 0.3, "ah")], 0.3, "words"), Segments.of([(0, 0.3, "AA")], 0.3)
+    >>> pronounce(vowel(seconds=0.3), Tiers(tiers)).words["word"].tolist()
+    ['ah']
     """
     model = acoustic_model(model)
     phones, words = spoken(alignment["phones"]), alignment["words"]

@@ -4,11 +4,14 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Range, Scorer, Segments
+from voxgraph import Array, Audio, Range, Scorer, Segments, flag
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.model import STATES, log_shares
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened
+
+BLOCK_STEPS = 10  # 50 ms of `fine_bands`
+LEAST_CHANGE = 1.0  # in natural logs of power, which is 4 dB
 
 
 def phone_loop(scores: Array, follows: Array) -> tuple[list[int], list[int]]:
@@ -39,6 +42,13 @@ def phone_loop(scores: Array, follows: Array) -> tuple[list[int], list[int]]:
     return phones[::-1], [0, *edges[::-1]]
 
 
+def is_steady(bands: Array) -> bool:
+    """Whether the level stays the same throughout, as that of hiss or hum does and that of speech never."""
+    levels = np.convolve(bands.mean(axis=1), np.ones(BLOCK_STEPS) / BLOCK_STEPS)
+    inner = levels[2 * BLOCK_STEPS : -2 * BLOCK_STEPS]
+    return len(inner) > 0 and bool(np.ptp(inner) < LEAST_CHANGE)
+
+
 def recognise(
     audio: Audio, model: Scorer | None = None, *, weight: Annotated[float, Range(0, 20)] = 2.0
 ) -> Segments:
@@ -62,6 +72,9 @@ def recognise(
     phones, edges = phone_loop(evidence.data[:, states], weight * log_shares(model.pairs).T)
     labels = [model.labels[phone] for phone in phones]
     times = np.array([0, *evidence.clock.times(np.array(edges[1:-1]) - 0.5), audio.duration])
-    times = sharpened(fine_bands(audio), times, labels)
+    bands = fine_bands(audio)
+    if is_steady(bands) and set(labels) != {SILENCE}:
+        flag("the sound is as steady as hiss or hum, so these phones were probably not spoken")
+    times = sharpened(bands, times, labels)
     spans = zip(times.tolist(), times[1:].tolist(), labels)
     return Segments.of((span for span in spans if span[2] != SILENCE), audio.duration)

@@ -62,7 +62,7 @@ def test_sound_and_frames_move_together():
 
 @pytest.mark.parametrize("options", [{"stretch": 0}, {"stretch": np.nan}, {"semitones": 40}])
 def test_absurd_changes_are_refused(options):
-    with pytest.raises(ValueError, match="(stretch|semitones) is from"):
+    with pytest.raises(ValueError, match=r"(stretch|semitones) is from"):
         modified(vowel(), **options)
 
 

@@ -5,8 +5,8 @@ import pytest
 from scipy.special import logsumexp
 
 import voxgraph
-from voxgraph import Corpus, Segments, Tiers
-from voxgraph.testing import check_node, noise
+from voxgraph import Audio, Corpus, Doubt, Segments, Tiers
+from voxgraph.testing import check_node, noise, tone
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.bundled import DATA, english_model
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
@@ -99,3 +99,16 @@ def test_a_fluent_speaker_is_not_forgiven_a_phone_that_is_not_there(reading):
     wrong = scores["word"] == "moon"
     assert scores["score"][wrong].min() < 0.6
     assert scores["score"][~wrong].min() > 0.8
+
+
+@pytest.mark.parametrize("sound", [noise(3), noise(3, level=1e-4), tone(50, 3)], ids=["hiss", "faint", "hum"])
+def test_phones_that_are_heard_in_steady_noise_are_flagged(sound):
+    with pytest.warns(Doubt, match="probably not spoken"):
+        recognise(sound)
+
+
+@pytest.mark.filterwarnings("error::voxgraph.Doubt")
+def test_one_word_in_a_minute_of_hiss_is_not_flagged(reading):
+    samples = noise(60, level=0.01).samples.copy()
+    samples[16000:24000] += reading.samples[:8000]
+    assert recognise(Audio(samples, 16000)).labels

@@ -34,6 +34,10 @@ def said(word):
         unicodedata.normalize("NFD", CLEAN).encode(),
         ";;; CMUdict's form\nKA:  k a:\nKA:(2)  k @ 2\n\nIT'S  i t s # short\nCAFÉ  k a f e".encode(),
         "café\t1.0\t0.2\t1.1\t0.9\tk a f e\nit's\t1\ti t s\nka:\t0.5\tk a:\nka:\t0,5\tk @ 2\n".encode(),
+        "café 1 k a f e\nit's 1.0 i t s\nka: 5e-01 k a:\nka: .5 k @ 2\n".encode(),
+        "café 1 k a f e\nit's 1 i t s\nka: 1 k a:\nka: k @ 2\n".encode(),
+        "café 1 0.2 1 2 k a f e\nit's 1. 1 1 1 i t s\nka: 2.5E-3 1e-2 0 1.1 k a:\nka:\t0\tk @ 2\n".encode(),
+        "café\t1\t0.2\t2\t1\tk a f e\nit's\ti t s\nka:\t0.9\t0.1\t1\t1\tk a:\nka:\t1\tk @ 2\n".encode(),
         "My words\nnote,Phones,Word\n,k a f e,café\nx,i t s,it's\n,k a:,ka:\n,k @ 2,ka:\n".encode(),
         "café\tk\ta\tf\te\nit's\ti\tt\ts\t\nka:\tk\ta:\t\t\nka:\tk\t@\t2\t\n".encode(),
         "# My words\ncafé\tk a f e\t\nit's\ti t s\t# short\nka:\tk a:\nka: k @ 2\n".encode(),
@@ -58,6 +62,7 @@ def test_a_lexicon_reads_the_same_however_it_was_saved(tmp_path, content):
         ("a\tAX\nat\tAE T\tchecked\n", "line 2 has a column too many"),
         ("a\tAX\t3\nat\tAE T\t12\n", "line 1 has a column too many"),
         ("1\tat\tAE T\n", "line 1 has a column too many"),
+        ("a 1 AX\nat 0.5\n", "line 2 is not one word and then its phones"),
         ("\n", "empty"),
     ],
 )
@@ -65,6 +70,23 @@ def test_a_broken_lexicon_is_refused(tmp_path, text, message):
     (tmp_path / "words.txt").write_text(text)
     with pytest.raises(ValueError, match=message):
         voxgraph.load(tmp_path / "words.txt", Lexicon)
+
+
+@pytest.mark.parametrize(
+    ("text", "phones"),
+    [
+        ("x 2 l\n", "2 l"),
+        ("x 1 2 l\n", "2 l"),
+        ("x 1 l\ny s 1 n\n", "1 l"),
+        ("x 1 1 l\ny 0.5 s 1 n\n", "1 l"),
+        ("x 1 7 12 3 9\ny 4 1\n", "1 7 12 3 9"),
+        ("x 1: l\n", "1: l"),
+        ("x 1 e1 l\n", "e1 l"),
+    ],
+)
+def test_a_digit_that_is_a_phone_is_not_taken_for_a_probability(tmp_path, text, phones):
+    (tmp_path / "words.txt").write_text(text)
+    assert voxgraph.load(tmp_path / "words.txt", Lexicon)["x"] == [tuple(phones.split())]
 
 
 @given(st.dictionaries(st.text("abé'-ж", min_size=1, max_size=3), st.sampled_from(["x", "y z"]), min_size=1))
@@ -136,7 +158,7 @@ def test_a_users_lexicon_comes_first_and_may_hold_punctuation():
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("a 東京 b", "'東京' is not in the lexicon"), ("a" * 101, "over 100")]
+    ("text", "message"), [("a 東京 b", "'東京' is in no lexicon"), ("a" * 101, "over 100")]
 )
 def test_a_word_that_cannot_be_said_is_named(text, message):
     with pytest.raises(ValueError, match=message):
@@ -163,7 +185,7 @@ def test_letter_to_sound_learns_silent_letters_pairs_and_context():
     entries = [(a + b, f"{x} {y}".split()) for a, x in syllables.items() for b, y in syllables.items()]
     taught = check_node(letter_to_sound, Lexicon.of(entries[::2]), width=16, epochs=5)
     assert all(list(taught.speller.guess(word)) == phones for word, phones in entries[1::2])
-    with pytest.raises(ValueError, match="'63' is not in the lexicon"):
+    with pytest.raises(ValueError, match="'63' is in no lexicon"):
         Reader([taught]).read("63")
 
 

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 
 import voxgraph
-from voxgraph import Corpus, Recording, Segments, Transcript
+from voxgraph import Audio, Corpus, Recording, Segments, Transcript
 from voxgraph.testing import check_node, noise, silence
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.neural import training
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
 from voxgraph_nodes.acoustic.recognition import recognise
+from voxgraph_nodes.acoustic.speech_mean import subtract_speech_mean
 from voxgraph_nodes.acoustic.training import bootstrap
 from voxgraph_nodes.acoustic.training.adaptation import adapt
 from voxgraph_nodes.acoustic.training.bootstrap import flat_start, realign
@@ -116,6 +117,13 @@ def test_an_example_has_three_equal_states_in_a_phone_and_not_the_depths_of_a_pa
     scores = np.zeros((len(states), 4))
     scores[9, 0] = scores[10:16, 1] = scores[16:18, 2] = 1
     assert example.divided(scores, ("a", "sil")).parts[9:18].tolist() == [0, 1, 1, 1, 1, 1, 1, 2, 2]
+
+
+def test_the_features_of_speech_do_not_depend_on_the_silence_after_it(reading):
+    alone = CEPSTRA(reading).data[:-10]
+    padded = CEPSTRA(Audio(np.r_[reading.samples / 4, noise(30, level=1e-6).samples], reading.rate)).data
+    assert np.median(np.abs(padded[: len(alone), :13] - alone[:, :13])) < 0.3
+    check_node(subtract_speech_mean, voxgraph.stage("parts/cepstra.yaml")(reading))
 
 
 def test_the_nodes_keep_the_rules(toy_speech, toy_lexicon, models):

@@ -11,9 +11,10 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from voxgraph import Array, Corpus
+from voxgraph import Array, Corpus, Range
 from voxgraph_nodes.acoustic.emissions import Emissions, LabelledFrames
 from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
+from voxgraph_nodes.validation import check_array
 
 BLOCK_SCORES = 1 << 16  # scores computed at a time, to stay in the processor's cache
 FRAMES_PER_GAUSSIAN = 20
@@ -93,6 +94,13 @@ class Mixtures(Emissions):
 
     def evidence(self, data: Array) -> Array:
         return self.scores(data) * PATH_WEIGHT
+
+    def check(self, states: int) -> None:
+        _, size = check_array("weights", self.weights, (states, None), Range(0))
+        if not np.allclose(self.weights.sum(axis=1), 1, atol=0.01):
+            raise ValueError("the model's 'weights' do not add up to 1 in every state")
+        shape = check_array("means", self.means, (states, size, None))
+        check_array("deviations", self.deviations, shape, Range(above=0))
 
     def description(self) -> str:
         return f"mixtures of up to {self.weights.shape[1]} Gaussians"

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from voxgraph import Array
+from voxgraph_nodes.validation import check_array
 
 BLOCK_ROWS = 1024
 LOWEST_EXPONENT = -60.0  # exponentials far below this are denormal, and slow
@@ -26,6 +27,19 @@ class Network:
     offsets: tuple[tuple[int, ...], ...]
     weights: tuple[Array, ...]
 
+    def __post_init__(self) -> None:
+        if not 0 < len(self.weights) == len(self.offsets) or not all(self.offsets):
+            raise ValueError("a network needs a matrix of weights and some offsets for each of its layers")
+        # A layer reads what the one before it makes, and the middle layers make as much as they read.
+        width: int | None = None
+        for number, (offsets, weights) in enumerate(zip(self.offsets, self.weights)):
+            rows = None if width is None else len(offsets) * width + 1
+            columns = width if number < len(self.weights) - 1 else None
+            _, width = check_array(f"weights.{number}", weights, (rows, columns))
+        inputs, spare = divmod(len(self.weights[0]) - 1, len(self.offsets[0]))
+        if spare or not inputs:
+            raise ValueError("the model's 'weights.0' needs a row for each input at each offset, and a bias")
+
     @classmethod
     def random(cls, inputs: int, width: int, classes: int, offsets: Sequence[Sequence[int]]) -> "Network":
         """An untrained network, with hidden layers that see `offsets`."""
@@ -41,6 +55,15 @@ class Network:
     @property
     def classes(self) -> int:
         return int(self.weights[-1].shape[1])
+
+    def check(self, name: str, inputs: int | None, classes: int) -> None:
+        """Refuse a network that does not read so many inputs, or does not score so many classes."""
+        own = (len(self.weights[0]) - 1) // len(self.offsets[0])
+        if inputs not in (None, own) or classes != self.classes:
+            raise ValueError(
+                f"the model's '{name}' has {own} inputs and {self.classes} outputs, where it needs "
+                f"{inputs or own} and {classes}"
+            )
 
     def compact(self) -> "Network":
         """The same in half precision, for storage."""

@@ -9,6 +9,7 @@ from voxgraph import Array, Corpus
 from voxgraph_nodes.acoustic.emissions import Emissions, LabelledFrames
 from voxgraph_nodes.acoustic.neural.network import Network
 from voxgraph_nodes.acoustic.neural.training import trained
+from voxgraph_nodes.validation import check_array
 
 MAX_LOUD_FRAMES = 40  # the most frames that may be louder than the speech, however much silence surrounds it
 SPEECH_RANGE = 7.0  # in natural logs of power: frames within 30 dB of the loud ones are taken for speech
@@ -17,6 +18,12 @@ BAND_RANGE = 9.0  # and no band's mean as further than this below the strongest 
 SPREAD = 3  # about the deviation of a band's log power, so that the network's inputs are near 1
 ADAPTATION_EPOCHS = 4
 ADAPTATION_RATE = 0.01
+
+
+def speech_frames(log_power: Array) -> Array:
+    """Whether each frame is loud enough to be speech. A click or a bang does not set the standard."""
+    loud = np.sort(log_power)[-1 - min(len(log_power) // 100, MAX_LOUD_FRAMES)]
+    return np.asarray(log_power >= loud - SPEECH_RANGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +40,7 @@ class NeuralScorer(Emissions):
     @staticmethod
     def inputs(data: Array) -> Array:
         """Log band energies less their mean over the speech, which removes the gain and the microphone."""
-        level = data.mean(axis=1)
-        loud = np.sort(level)[-1 - min(len(level) // 100, MAX_LOUD_FRAMES)]
-        mean = data.mean(axis=0, dtype=np.float64, where=level[:, None] >= loud - SPEECH_RANGE)
+        mean = data.mean(axis=0, dtype=np.float64, where=speech_frames(data.mean(axis=1))[:, None])
         mean = np.maximum(mean, mean.max() - BAND_RANGE).astype(np.float32)
         return np.asarray(np.maximum(data - mean, -DEPTH) / SPREAD)
 
@@ -44,6 +49,10 @@ class NeuralScorer(Emissions):
         scores = self.network.scores(self.inputs(data))
         scores -= self.priors
         return scores
+
+    def check(self, states: int) -> None:
+        check_array("priors", self.priors, (states,))
+        self.network.check("network", None, states)
 
     def description(self) -> str:
         return f"a network of {sum(weights.size for weights in self.network.weights):,} weights"

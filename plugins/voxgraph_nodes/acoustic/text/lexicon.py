@@ -43,6 +43,15 @@ class Lexicon:
     speller: Speller | None = None
     english: bool = False
 
+    def __post_init__(self) -> None:
+        lines = np.asarray(self.lines)
+        if lines.dtype != np.uint8 or lines.ndim != 1:
+            raise ValueError(f"the lexicon's 'lines' are {lines.dtype} of shape {lines.shape}, and not bytes")
+        tabs, ends = np.flatnonzero(lines == ord("\t")), self.starts[1:]
+        whole = self.starts[-1] == len(lines) and (len(lines) or not self.phones)
+        if not whole or len(tabs) != len(ends) or np.any(tabs >= ends):
+            raise ValueError("the lexicon's 'lines' are not each a word, a tab and its phones")
+
     @classmethod
     def of(cls, entries: Iterable[tuple[str, Pronunciation]]) -> "Lexicon":
         """From (word, phones) pairs. A word's pronunciations keep their order."""

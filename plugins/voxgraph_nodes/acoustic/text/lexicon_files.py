@@ -15,8 +15,17 @@ Row = tuple[int, str, str]  # a line's number, its word and its phones
 HEADINGS = (("word", "words"), ("phones", "phonemes", "pronunciation", "transcription"))
 COMMENT = re.compile(r"^\s*(;;;|#\s|##).*|\s#\s.*")
 QUOTED = re.compile(r'(?<![^\t,;])"([^"]*)"(?![^\t,;])')  # a spreadsheet's cell, not SAMPA's stress mark
-# A word (up to a tab, if there is one), the probabilities that some aligners add, and the phones.
-ENTRY = re.compile(r"([^\t]+(?=\t)|\S[^\s,;]*)[\s,;]*(?:\d[.,]\d+[\s,;]+|1\t)*(.*)")
+ENTRY = re.compile(
+    r"([^\t]+(?=\t)|\S[^\s,;]*)[\s,;]*(.*)"
+)  # a word (up to a tab, if there is one), and the rest
+# Kaldi and the Montreal Forced Aligner may put a probability before the phones, and then three numbers about
+# pauses. A bare digit may be a phone of SAMPA, while a number with a point or an exponent never is.
+FRACTION = r"(?:-?(?:\d+[.,]\d+|\d+\.|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?(?:[\s,;]+|$))"
+WHOLE = r"(?:\d+(?:[\s,;]+|$))"
+FRACTIONS = re.compile(rf"(?:{FRACTION}(?:{FRACTION}|{WHOLE}){{3}}(?=.))?{FRACTION}*")
+NUMBERS = re.compile(
+    rf"(?:(?:{FRACTION}|(?=[01]\b){WHOLE})(?:(?:{FRACTION}|{WHOLE}){{3}}(?=.))?)?{FRACTION}*"
+)
 VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 
 
@@ -37,6 +46,13 @@ def plain_rows(lines: Sequence[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if found := ENTRY.fullmatch(QUOTED.sub(r"\1", COMMENT.sub("", line)).strip().rstrip(",;")):
             yield number, found[1].strip(), found[2]
+
+
+def without_probabilities(rows: Sequence[Row]) -> list[Row]:
+    """A leading `1` or `0` is a probability too, unless a line that has none uses it as a phone."""
+    bare = (phones for _, _, phones in rows if NUMBERS.sub("", phones, count=1) == phones)
+    numbers = FRACTIONS if any(not {"0", "1"}.isdisjoint(phones.split()) for phones in bare) else NUMBERS
+    return [(number, word, numbers.sub("", phones, count=1)) for number, word, phones in rows]
 
 
 def check_columns(rows: Sequence[Row], lines: Sequence[str]) -> None:
@@ -60,7 +76,8 @@ def read_lexicon(path: Path) -> Lexicon:
     """A word and its phones on each line, as CMUdict, Kaldi and the Montreal Forced Aligner have them."""
     lines, entries = unicodedata.normalize("NFC", voxgraph.read_text(path)).split("\n"), []
     if not (rows := list(table_rows(lines))):
-        check_columns(rows := list(plain_rows(lines)), lines)
+        rows = without_probabilities(list(plain_rows(lines)))
+        check_columns(rows, lines)
     for number, word, phones in rows:
         if len(word.split()) == 1 and phones.split() and not {",", ";"} & set(phones):
             entries.append((VARIANT.sub("", word), tuple(phones.split())))

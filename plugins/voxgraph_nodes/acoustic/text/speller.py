@@ -29,6 +29,9 @@ class Speller:
     sounds: tuple[str, ...]
     network: Network
 
+    def __post_init__(self) -> None:
+        self.network.check("speller", len(self.alphabet), len(self.sounds))
+
     def encode(self, letters: str) -> Array:
         return one_hot(np.array([self.alphabet.find(letter) for letter in letters]), len(self.alphabet))
 

@@ -117,7 +117,7 @@ class Reader:
         guess = spellers[0].guess(headword(label)) if spellers and not any(map(str.isnumeric, label)) else ()
         if not guess:
             raise ValueError(
-                f"'{label}' is not in the lexicon and cannot be guessed. Add it with lexicon=FILE, or spell it out"
+                f"'{label}' is in no lexicon and cannot be guessed. Add it with lexicon=FILE, or spell it out"
             )
         if english and re.fullmatch("[A-Z]{2,4}", label):  # perhaps said letter by letter
             return [guess, tuple(chain(*(self.listed(letter)[-1] for letter in label)))]

@@ -20,6 +20,10 @@ class Agreement:
     Args:
         starts: In seconds from the start of the recording, as are `ends`.
         values: The probability of the phone that was placed over that of the likeliest, from 0 to 1.
+
+    >>> words = Agreement(np.array([0.0, 0.5]), np.array([0.5, 0.9]), np.array([0.8, 0.1]))
+    >>> low_spans([words], width=1, least=0.2)
+    array([[0.5, 0.9]])
     """
 
     starts: Array

@@ -39,6 +39,13 @@ class PhonePath:
         word_confidences: The mean agreement over each word's phones.
         agreement: How well each frame of speech fits the phone that was placed on it.
         for_training: Whether a model is to learn from the boundaries.
+
+    >>> from voxgraph.testing import vowel
+    >>> from voxgraph_nodes.acoustic.timing.scoring import score_states
+    >>> sound, said = vowel(seconds=0.3), [Utterance(0, 4800, (Word("ah", (("AA1",),)),))]
+    >>> (path,) = search_paths(sound, said, score_states(sound, said), least_confidence=0)
+    >>> "AA1" in path.phones, float(path.edges[-1])
+    (True, 0.3)
     """
 
     utterance: Utterance

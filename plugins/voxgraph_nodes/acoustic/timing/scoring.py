@@ -16,6 +16,11 @@ class StateScores:
     Args:
         states: Log-likelihoods of three states for each phone, and last of silence.
         phones: The probability of each phone, and last of silence.
+
+    >>> from voxgraph.testing import silence
+    >>> (scores,) = score_states(silence(), [Utterance(0, 16000, ())])
+    >>> scores.states.columns[:4], scores.phones.columns[:2]
+    (('AA_1', 'AA_2', 'AA_3', 'AE_1'), ('AA', 'AE'))
     """
 
     states: Scores

@@ -1,0 +1,69 @@
+"""What a message tells the user to do works in the pipeline that gave it."""
+
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+import voxgraph
+from voxgraph import Audio, Recording, Segments, Transcript
+from voxgraph_nodes.api import Lexicon, english_lexicon
+
+pytestmark = pytest.mark.filterwarnings("ignore::voxgraph.Doubt")
+
+PIPELINES = Path(__file__).parents[3] / "pipelines"
+WORDS = "After a hot bath, my daughter bought a bottle of water"
+FOREIGN = WORDS.replace("bath", "баня")
+
+
+@pytest.fixture(scope="module")
+def sound(reading, demo_words):
+    return Audio(reading.samples[: round(demo_words.ends[10] * reading.rate)], reading.rate)
+
+
+def run(pipeline, sound, said=None, **inputs):
+    """`said` is the recording's own text."""
+    marks = {"phones": "AE F T ER AH HH AA T B AE TH M AY D AO T ER B AA T AH B AA T AH L AH V W AO T ER"}
+    marks["scores"] = "2 " * len(marks["phones"].split())
+    audio = Recording(sound.samples, sound.rate, transcript=said and Transcript(said), columns=marks)
+    sounds = {"source": sound, "accent": sound} if pipeline == "accent" else {"audio": audio}
+    return voxgraph.run(pipeline, jobs=1, **sounds, **inputs)
+
+
+def advice(pipeline, sound, **inputs):
+    """The inputs that the refusal names, all of which the pipeline must have."""
+    with pytest.raises(voxgraph.RunError) as refusal:
+        run(pipeline, sound, **inputs)
+    named = set(re.findall(r"\b(\w+)=", str(refusal.value))) - {"skip_failed"}
+    assert named <= set(yaml.safe_load((PIPELINES / f"{pipeline}.yaml").read_text())["inputs"])
+    return named
+
+
+@pytest.mark.parametrize("pipeline", ["align", "pronounce", "vowels", "accent"])
+def test_the_text_can_be_given_in_each_way_that_is_advised(sound, tmp_path, pipeline):
+    (tmp_path / "said.txt").write_text(WORDS)
+    needing = {"only_words": ["bath"]} if pipeline == "accent" else {}
+    assert advice(pipeline, sound, **needing) == {"text", "transcript"}
+    assert advice(pipeline, sound, text="said.txt") == {"text", "transcript"}
+    run(pipeline, sound, text=WORDS, **needing)
+    run(pipeline, sound, transcript=tmp_path / "said.txt", **needing)
+
+
+@pytest.mark.parametrize("pipeline", ["train-acoustic", "train-network", "train-grader"])
+def test_training_does_not_advise_one_text_for_a_corpus(sound, pipeline):
+    assert advice(pipeline, sound) == set()
+
+
+@pytest.mark.parametrize("pipeline", ["align", "pronounce", "vowels", "accent", "adapt", "train-grader"])
+def test_a_word_can_be_added_as_advised(sound, pipeline):
+    given = {"text": FOREIGN} if pipeline == "accent" else {"said": FOREIGN}
+    assert advice(pipeline, sound, **given) == {"lexicon"}
+    run(pipeline, sound, lexicon=Lexicon.of([("баня", english_lexicon()["bath"][0])]), **given)
+
+
+def test_the_times_of_the_sources_utterances_are_not_forced_on_the_other_reading(sound):
+    transcript = Transcript(WORDS, Segments.of([(0, sound.duration, WORDS)], sound.duration))
+    late = Audio([*[0] * len(sound.samples), *sound.samples], sound.rate)
+    edits = voxgraph.run("accent", source=sound, accent=late, transcript=transcript)["edits"]
+    assert "poor match" not in edits["status"]

@@ -26,7 +26,8 @@ PUBLIC = {
     "voxgraph_nodes.api": set(api.__all__),
 }
 REQUIRED = {"numpy", "pluggy", "soundfile", "yaml", "rich", "charset_normalizer", "threadpoolctl", "typer"}
-EXTRAS = {"matplotlib", "av", "distributed", "pandas"}
+REQUIRED |= {"av", "python_calamine"}
+EXTRAS = {"matplotlib", "distributed", "pandas"}
 
 
 def imports_in(source):

@@ -95,3 +95,15 @@ def test_what_cannot_be_saved_says_why_and_leaves_no_file(tmp_path):
     with pytest.raises(ValueError, match="voxgraph_nodes hook"):
         voxgraph.save(Metrics({"f": lambda: 0}), tmp_path / "x.npz")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda times: times + 1, lambda times: times * 1000, lambda times: times[:1]]
+)
+def test_a_feature_file_whose_times_were_edited_is_refused(tmp_path, edit):
+    arrays = flatten(FRAMES)
+    np.savez(tmp_path / "copy.npz", **arrays)
+    assert read_archive(tmp_path / "copy.npz").times.tolist() == FRAMES.times.tolist()
+    np.savez(tmp_path / "edited.npz", **arrays | {"times": edit(arrays["times"])})
+    with pytest.raises(ValueError, match="its `times` are not those of its frames"):
+        read_archive(tmp_path / "edited.npz")

@@ -46,3 +46,21 @@ def test_mixed_rates_depths_and_channels_give_the_same_features(put, tmp_path):
     for frames in others:
         np.testing.assert_array_equal(frames.times, first.times)
         np.testing.assert_allclose(frames.data[2:-2], first.data[2:-2], atol=0.5)
+
+
+@pytest.mark.parametrize("given", ["c", "m.csv"])
+def test_names_that_are_not_utf8_are_read_and_written_as_text(put, tmp_path, given):
+    sound = put("sound.wav").read_bytes()
+    try:
+        put("c/Jos\udce9/caf\udce9.wav", sound)
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only Unicode names")
+    put("c/Jos\udce9/café.txt", "0\t1\té\n"), put("m.csv", "path\nc/José/café.wav\n")
+    put(
+        "p.yaml",
+        "inputs: {audio: Recording}\nsteps: {a: {use: tier, source: $audio, name: labels}}\noutputs: [a]",
+    )
+    voxgraph.run(tmp_path / "p.yaml", audio=tmp_path / given, out=tmp_path / "out")
+    (written,) = (tmp_path / "out").rglob("José/café.TextGrid")
+    assert voxgraph.load(written, voxgraph.Segments).labels == ("é",)
+    assert "José/café,ok" in (tmp_path / "out/status.csv").read_text("utf-8")

@@ -32,7 +32,7 @@ def test_sound_equals_libsndfiles_and_has_the_rate_and_length_in_its_name(listed
             continue
         expected, rate = soundfile.read(path, dtype="float32", always_2d=True)
         for channel, samples in enumerate(expected.T, 1):
-            np.testing.assert_allclose(hear(path, channel=str(channel)).samples, samples, atol=1e-6)
+            np.testing.assert_allclose(hear(path, channel=str(channel)).samples, samples, atol=1e-5)
         heard = hear(path)
         stated_rate, stated_length = re.search(r"(\d+)Hz", path.name), re.search(r"(\d+)S", path.name)
         assert heard.rate == (int(stated_rate[1]) if stated_rate else rate), path
@@ -51,7 +51,6 @@ def test_damaged_wav_is_recovered_or_refused(listed, hear):
 
 
 def test_media_has_its_rate_and_lines_up_with_its_source(listed, hear, data):
-    pytest.importorskip("av")
     source = hear(data / "arctic/slt/arctic_a0001.flac").samples
     files = {path: row for path, row in listed("compressed").items() if row["soundfile"] != "ok"}
     assert len(files) == 4

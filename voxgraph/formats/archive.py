@@ -68,13 +68,25 @@ def read_archive(source: Path | io.BytesIO, names: Registered = REGISTERED) -> A
                 f"it is in format {header['format']}, from voxgraph {header['voxgraph']}, and this "
                 f"voxgraph {__version__} reads up to format {FORMAT_VERSION}. Upgrade voxgraph"
             )
-        return Decoder(names, arrays).value(header["value"])
+        value = Decoder(names, arrays).value(header["value"])
+        if isinstance(value, Frames) and "times" in arrays:
+            _check_times(arrays["times"], value)
+        return value
     except Unstorable as error:
         raise ValueError(f"{source} cannot be opened: {error}") from error
     except (FileNotFoundError, PermissionError):
         raise
     except Exception as error:
         raise ValueError(f"{source} is cut short, damaged or not a voxgraph file ({error})") from error
+
+
+def _check_times(stored: Array, frames: Frames) -> None:
+    """Times come from the clock in the header, so an edit of the `times` array would be lost."""
+    if stored.shape != (len(frames),) or not np.allclose(stored, frames.times, rtol=1e-6, atol=1e-6):
+        raise Unstorable(
+            "its `times` are not those of its frames, so one of them was edited. To keep some frames, "
+            "use voxgraph.load, then the frames' `take`, then voxgraph.save"
+        )
 
 
 def write_archive(value: object) -> bytes:

@@ -1,12 +1,16 @@
 """The formats that come with voxgraph, by type and suffix. A type's first writer is its default output."""
 
-_SOUNDS = ("aif", "aifc", "aiff", "au", "caf", "mp3", "oga", "ogg", "opus", "rf64", "sph", "w64")
-_MEDIA = ("3gp", "aac", "amr", "m4a", "mp4", "webm")
+_SOUNDS = "3gp aac aif aifc aiff amr au caf m4a mp3 mp4 oga ogg opus rf64 sph w64 webm *"
+_FROM_WORKBOOKS = {
+    "Tiers": "labels.formats:TIERS_WORKBOOK",
+    "Segments": "labels.formats:WORKBOOK",
+    "Table": "tables.delimited:WORKBOOK",
+    "Measures": "tables.delimited:MEASURES_WORKBOOK",
+}
 _IMPORT_PATHS = {
-    "Audio.wav": "sound.sndfile:WAV",
-    "Audio.flac": "sound.sndfile:FLAC",
-    **{f"Audio.{suffix}": "sound.sndfile:SOUND" for suffix in _SOUNDS},
-    **{f"Audio.{suffix}": "sound.media:MEDIA" for suffix in _MEDIA},
+    "Audio.wav": "sound.reading:WAV",
+    "Audio.flac": "sound.reading:FLAC",
+    **{f"Audio.{suffix}": "sound.reading:SOUND" for suffix in _SOUNDS.split()},
     "Tiers.TextGrid": "labels.formats:TIERS_TEXTGRID",
     "Tiers.txt": "labels.formats:TIERS_AUDACITY",
     "Tiers.ctm": "labels.formats:TIERS_CTM",
@@ -32,6 +36,11 @@ _IMPORT_PATHS = {
     "Measures.tsv": "tables.delimited:MEASURES_TSV",
     "Frames.csv": "tables.delimited:FRAMES_CSV",
     "Frames.tsv": "tables.delimited:FRAMES_TSV",
+    **{
+        f"{kind}.{suffix}": path
+        for kind, path in _FROM_WORKBOOKS.items()
+        for suffix in ("xlsx", "xlsm", "xlsb", "xls", "ods")
+    },
     "Metrics.json": "tables.metrics:JSON",
 }
 FORMATS: dict[str, str] = {name: f"voxgraph.formats.{path}" for name, path in _IMPORT_PATHS.items()}

@@ -5,6 +5,7 @@ import pytest
 import voxgraph
 from voxgraph import Item, Recording, Segments, Tiers
 from voxgraph.formats.corpora.opening import open_files
+from voxgraph.formats.ledger import Written
 from voxgraph.values.deferred import files_in, force
 
 
@@ -71,11 +72,41 @@ def test_finding_nothing_is_an_error(corpus_at, tmp_path, spec, cause):
         corpus_at(tmp_path / spec)
 
 
+def ledger(*names):
+    return b"".join(Written(name, "digest").line() for name in names)
+
+
 def test_an_output_folder_is_searched_only_when_it_is_named(put, corpus_at, tmp_path):
-    put("1.wav"), put("out/converted/2.wav"), put("out/.voxgraph/written", "")
+    put("1.wav"), put("out/converted/2.wav"), put("out/.voxgraph/written", ledger("converted/2.wav"))
     assert corpus_at(tmp_path).ids == corpus_at(tmp_path / "**/*.wav").ids == ["1"]
     assert corpus_at(tmp_path / "out").ids == ["converted/2"]
     assert corpus_at(tmp_path / "out/converted/*.wav").ids == ["2"]
+
+
+@pytest.mark.parametrize("pattern", ["", "*", "**/*.wav"])
+def test_a_run_into_a_speakers_folder_hides_only_what_it_wrote(put, corpus_at, tmp_path, pattern):
+    for name in ["ann/1.wav", "ann/day2/1.wav", "bob/1.wav", "ann/converted.wav", "ann/stale/old.wav"]:
+        put(name)
+    put("ann/.voxgraph/written", ledger("converted.wav", "stale/old.wav", "gone.wav"))
+    assert corpus_at(tmp_path / pattern).ids == ["ann/1", "ann/day2/1", "bob/1"]
+
+
+def test_sound_is_found_under_any_suffix_and_other_files_are_not(put, corpus_at, tmp_path):
+    sound = put("a.wav").read_bytes()
+    put("b.take1", sound), put("c", sound), put("d.mov", b"damaged")
+    put("README", "words"), put("e.f0", bytes(range(256)) * 40), put("script.al", "no sound " * 999)
+    corpus = corpus_at(tmp_path)
+    assert corpus.ids == ["a", "b", "c", "d"]
+    assert [audio.duration for audio in corpus.take([0, 1, 2])] == [1, 1, 1]
+    with pytest.raises(ValueError, match=r"d\.mov: it is damaged"):
+        corpus.load()
+    assert force(corpus_at(tmp_path / "b.take1").value).duration == 1
+
+
+def test_a_video_beside_its_own_sound_is_named_and_not_counted_twice(put, corpus_at, tmp_path, caplog):
+    put("talk.wav"), put("talk.MOV", b"video")
+    assert [audio.duration for audio in corpus_at(tmp_path)] == [1]
+    assert "talk.MOV" in caplog.text
 
 
 def test_links_are_followed_but_not_round_a_loop(put, corpus_at, tmp_path):

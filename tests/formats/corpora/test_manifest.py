@@ -78,7 +78,7 @@ def test_spellings_of_a_label_are_one_class_and_a_missing_one_stays_missing(put,
     ("row", "cause"),
     [
         ("missing.wav,,", "missing.wav: there is no such file"),
-        ("notes.docx,,", r"cannot be read from a '\.docx' file"),
+        ("notes.docx,,", "notes.docx: it is damaged, or is not sound"),
         (",0,1", "line 3 has no path"),
         ("1.wav,soon,1", "m.csv:3: 'soon' is not a time"),
         ('1.wav,0,"1,000"', "'1,000' is unclear as a time"),
@@ -88,6 +88,7 @@ def test_spellings_of_a_label_are_one_class_and_a_missing_one_stays_missing(put,
     ],
 )
 def test_a_bad_row_fails_alone(put, corpus_at, row, cause):
+    put("notes.docx", "PK and some words")
     good, bad = corpus_at(put("m.csv", f"path,start,end\n1.wav,,\n{row}\n"), Recording).items
     assert force(good.value).duration == 1
     with pytest.raises(ValueError, match=cause):
@@ -140,7 +141,7 @@ def test_defaults_fill_only_the_empty_cells(put, corpus_at):
         ("m.csv", "path,Label,label\n1.wav,a,b\n", "two columns are named 'label'"),
         ("m.csv", 'path,text\n1.wav,"Yes\nann/é.wav,No\n', "line 2 has a stray quotation mark"),
         ("m.csv", 'path,text\n1.wav,"Yes\nann/é.wav,No"\n', "swallows the rows below"),
-        ("m.xlsx", "PK", "Save As > CSV"),
+        ("m.xlsx", "PK", "cannot be opened as a workbook"),
     ],
 )
 def test_an_unusable_manifest_is_refused_with_the_cause(put, corpus_at, name, text, cause):

@@ -93,7 +93,7 @@ def test_rows_of_one_file_read_its_sound_and_labels_once(put, grid, corpus_at, m
     put("x.ogg"), grid(phones=[(0, 0.5, "a"), (0.5, 1, "b")])
     corpus = corpus_at(put("m.csv", "path,start,end\nx.ogg,0,0.5\nx.ogg,0.5,1\n"), Recording)
     assert [one.phones.labels for one in corpus.take([0])] == [("a",)]
-    monkeypatch.delattr("voxgraph.formats.sound.sndfile.one_channel")
+    monkeypatch.delattr("voxgraph.formats.sound.reading.one_channel")
     monkeypatch.delattr("voxgraph.formats.labels.textgrid.read_bytes")
     assert [one.phones.labels for one in corpus.take([1])] == [("b",)]
 
@@ -114,3 +114,29 @@ def test_unreadable_labels_are_flagged_and_the_text_is_still_there(put, recordin
 def test_a_master_label_file_is_never_taken_for_words(put, recording):
     put("x.lab", '#!MLF!#\n"*/x.lab"\n0 10000000 a\n.\n')
     assert (recording().phones.labels, recording().transcript) == (("a",), None)
+
+
+@pytest.mark.parametrize(("sound", "text"), [("Take1", "take1"), ("Jose\u0301", "JOS\xc9")])
+def test_a_sidecar_is_found_in_another_case_or_unicode_form(put, hear, sound, text):
+    put(f"{text}.txt", "the words")
+    assert hear(put(f"{sound}.wav"), Recording).transcript.text == "the words"
+
+
+def test_names_that_differ_in_case_keep_their_own_sidecars(put, hear, tmp_path):
+    lower, upper = put("e.wav"), put("E.wav")
+    if lower.samefile(upper):
+        pytest.skip("this file system ignores case")
+    put("e.txt", "bait")
+    assert hear(upper, Recording).transcript is None
+    put("E.txt", "bet")
+    assert [hear(path, Recording).transcript.text for path in (lower, upper)] == ["bait", "bet"]
+
+
+@pytest.mark.parametrize("line", [1, 2, 3])
+@pytest.mark.parametrize("bad", ["0.1 0.2 spaces", "O.1\t0.2\tletter", "0.2\t0.1\tbackwards"])
+def test_a_bad_line_of_audacity_labels_is_named_and_never_taken_for_words(put, recording, line, bad):
+    lines = ["0\t0.1\ta", "0.5\t0.6\tb"]
+    lines.insert(line - 1, bad)
+    put("x.txt", "\n".join(lines))
+    with pytest.warns(Doubt, match=f"line {line} "):
+        assert recording().transcript is None

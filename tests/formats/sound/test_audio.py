@@ -8,7 +8,8 @@ import soundfile
 
 import voxgraph
 from voxgraph import Audio, Doubt
-from voxgraph.formats.sound import channels, sndfile
+from voxgraph.formats.sound import blocks
+from voxgraph.values.doubt import doubts
 
 pytestmark = pytest.mark.filterwarnings("error::voxgraph.Doubt")
 
@@ -85,8 +86,7 @@ def variable_mp3(put):
     return put("x.mp3", samples, bitrate_mode="VARIABLE", compression_level=0.3)
 
 
-def test_variable_bitrate_mp3_equals_a_decoding_in_one_piece(variable_mp3, hear, monkeypatch):
-    monkeypatch.setattr(sndfile, "BLOCK_SAMPLES", 1000)
+def test_variable_bitrate_mp3_equals_a_decoding_in_one_piece(variable_mp3, hear):
     whole = soundfile.read(variable_mp3, dtype="float32")[0]
     np.testing.assert_allclose(hear(variable_mp3).samples, whole, atol=1e-6)
     np.testing.assert_allclose(
@@ -94,11 +94,14 @@ def test_variable_bitrate_mp3_equals_a_decoding_in_one_piece(variable_mp3, hear,
     )
 
 
-@pytest.mark.parametrize("tag", [b"", b"ID3\3\0\0\0\0\1\0" + bytes(128)])
+TAG = b"ID3\3\0\0\0\0\1\0" + bytes(128)
+
+
+@pytest.mark.parametrize("tag", [b"", TAG, 2 * TAG, bytes(5000)], ids=len)
 def test_an_mp3_without_a_length_header_is_read_to_its_end(variable_mp3, put, hear, tag):
     data = variable_mp3.read_bytes()
     bare = put("bare.mp3", tag + data[data.index(data[:2], 200) :])
-    guessed = soundfile.read(bare, dtype="float32")[0]
+    guessed = soundfile.read(put("plain.mp3", bare.read_bytes()[len(tag) :]), dtype="float32")[0]
     heard = hear(bare).samples
     assert 64000 <= len(heard) < 67000
     np.testing.assert_allclose(heard[: len(guessed)], guessed, atol=1e-6)
@@ -113,22 +116,45 @@ def cut_short(path):
     return path
 
 
-@pytest.mark.parametrize("container", ["WAV", "WAVEX", "RF64", "W64", "AIFF", "AU", "NIST", "FLAC", "CAF"])
-def test_a_lossless_file_cut_short_is_refused(put, hear, container):
-    with pytest.raises(ValueError, match=r"x\.wav: it (was cut short|is damaged)"):
+@pytest.mark.parametrize("container", ["WAV", "WAVEX", "RF64", "W64", "AIFF", "AU", "NIST"])
+def test_a_plain_file_cut_short_is_refused(put, hear, container):
+    with pytest.raises(ValueError, match=r"x\.wav: it was cut short"):
         hear(cut_short(put("x.wav", sine(), format=container)))
 
 
-@pytest.mark.parametrize("name", ["x.mp3", "x.ogg"])
-def test_a_lossy_file_cut_short_is_flagged(put, hear, name):
-    with pytest.warns(Doubt, match="cut short"):
+@pytest.mark.parametrize("name", ["x.mp3", "x.ogg", "x.flac", "x.caf"])
+def test_another_file_cut_short_is_flagged(put, hear, name):
+    with doubts() as reasons:
         hear(cut_short(put(name, np.random.default_rng(0).normal(0, 0.1, 64000))))
+    assert "cut short" in reasons[-1]
 
 
-def test_chained_ogg_streams_are_not_read_as_just_the_first(put, hear):
-    chained = put("x.ogg", put("a.ogg", sine()).read_bytes() + put("b.ogg", sine()).read_bytes())
-    with pytest.raises(ValueError, match="several Ogg streams"):
-        hear(chained)
+@pytest.mark.parametrize("suffix", [".ogg", ".flac"])
+def test_streams_joined_end_to_end_are_all_read(put, hear, suffix):
+    first, second = (put(f"{n}{suffix}", np.random.default_rng(n).normal(0, 0.1, 32000)) for n in (1, 2))
+    joined = hear(put(f"x{suffix}", first.read_bytes() + second.read_bytes()))
+    assert joined.duration == pytest.approx(4, abs=0.05)
+
+
+def test_an_mp3_that_starts_in_the_middle_of_a_frame_is_read_to_its_end(variable_mp3, put, hear):
+    assert hear(put("late.mp3", variable_mp3.read_bytes()[777:])).duration == pytest.approx(4, abs=0.15)
+
+
+def test_a_large_cover_does_not_hide_that_an_mp3_was_cut_short(variable_mp3, put, hear):
+    data = variable_mp3.read_bytes()
+    with pytest.warns(Doubt, match="cut short"):
+        hear(put("cut.mp3", b"ID3\3\0\0\0\x10\0\0" + bytes(1 << 18) + data[: len(data) // 2]))
+
+
+@pytest.mark.parametrize(
+    ("container", "codec"), [("OGG", "OPUS"), ("OGG", "VORBIS"), ("WAV", "NMS_ADPCM_32"), ("WAV", "GSM610")]
+)
+def test_codecs_that_libsndfile_knows_best_keep_its_rate_and_samples(put, hear, container, codec):
+    path = put("x.wav", sine(seconds=1.01), format=container, subtype=codec)
+    assert hear(path).rate == 16000
+    np.testing.assert_allclose(
+        hear(path).samples, soundfile.read(path, soundfile.info(path).frames)[0], atol=1e-6
+    )
 
 
 def with_data_size(path, size):
@@ -144,8 +170,9 @@ def test_a_header_left_unfinished_by_a_crash_gives_all_the_sound_and_a_flag(put,
     np.testing.assert_allclose(heard.samples, sine(), atol=2**-15)
 
 
-def test_a_wav_written_to_a_pipe_is_read_whole(put, hear):
-    assert len(hear(with_data_size(put("x.wav"), 0xFFFFFFFF)).samples) == 16000
+@pytest.mark.parametrize("size", [0xFFFFFFFF, 0x7FFFEFFC, 0x7FFF0000, 0x80000000])
+def test_a_wav_written_to_a_pipe_is_read_whole(put, hear, size):
+    assert len(hear(with_data_size(put("x.wav"), size)).samples) == 16000
 
 
 def test_a_large_chunk_after_the_sound_is_not_sound(put, hear):
@@ -185,7 +212,7 @@ def test_floats_on_the_scale_of_integers_are_flagged(put, hear):
 
 
 def test_sound_past_the_stated_length_is_refused(put, hear, monkeypatch):
-    monkeypatch.setattr(channels, "SAMPLE_LIMIT", 1000)
+    monkeypatch.setattr(blocks, "MAX_SAMPLES", 1000)
     with pytest.raises(ValueError, match="limit of 1,000 samples"):
         hear(put("x.wav"))
 

@@ -1,29 +1,26 @@
 """Recordings in a folder or under a glob, with the speaker from the sub-folder."""
 
 # A `Path` for every file would cost more than the rest of the search.
-# ruff: noqa: PTH100, PTH112, PTH118, PTH120, PTH122, PTH207
+# ruff: noqa: PTH100, PTH110, PTH112, PTH118, PTH120, PTH122, PTH206, PTH207
 
 import glob
 import logging
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from voxgraph.formats.corpora.kaldi import read_pairs
 from voxgraph.formats.corpora.rows import Row, common_parent, id_below
+from voxgraph.formats.ledger import LEDGER, read_ledger
+
+# From all the files that a search found to those that are wanted.
+Selector = Callable[[list[str]], list[str]]
 
 
 def _is_litter(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "@eaDir", "$RECYCLE.BIN")
-
-
-def _is_output(folder: str) -> bool:
-    """Whether a run wrote there. Searching it would feed a run's outputs to the next."""
-    if marked := os.path.isdir(os.path.join(folder, ".voxgraph")):
-        logging.getLogger("voxgraph").warning("%s holds the outputs of a run, and is left out", folder)
-    return marked
 
 
 def _walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
@@ -33,41 +30,51 @@ def _walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
     with os.scandir(folder) as found:
         entries = [entry for entry in found if not _is_litter(entry.name)]
     for entry in entries:
-        if not entry.is_dir():
-            yield entry.path
-        elif not _is_output(entry.path):
+        if entry.is_dir():
             yield from _walk(entry.path, (*above, real))
+        else:
+            yield entry.path
 
 
-def folder_rows(folder: str, suffixes: Collection[str]) -> list[Row]:
+def folder_rows(folder: str, select: Selector) -> list[Row]:
     root = os.path.abspath(folder)
-    return _rows(_sounds(_walk(root), suffixes), root)
+    return _rows(_without_outputs(select(list(_walk(root))), root), root)
 
 
-def glob_rows(pattern: str, suffixes: Collection[str]) -> list[Row]:
+def glob_rows(pattern: str, select: Selector) -> list[Row]:
     """A folder that matches stands for everything in it."""
-    paths: set[str] = set()
     named = os.path.abspath(os.path.dirname(re.split(r"[*?[]", pattern)[0]))
+    paths: set[str] = set()
+    for match in map(os.path.abspath, glob.iglob(pattern, recursive=True)):
+        folder = match if os.path.isdir(match) else os.path.dirname(match)
+        # Litter that only a wildcard reached is left out, as in any search.
+        if not any(map(_is_litter, folder[len(named) :].split(os.sep))):
+            paths.update(_walk(match) if folder == match else [match])
+    chosen = _without_outputs(select(list(paths)), named)
+    return _rows(chosen, common_parent(chosen))
+
+
+def with_suffixes(suffixes: Collection[str], paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if os.path.splitext(path)[1].lower() in suffixes]
+
+
+def _without_outputs(paths: list[str], named: str) -> list[str]:
+    """Leave out what a run wrote below the named folder, which would feed its outputs to the next run."""
 
     @cache
-    def searched(folder: str) -> bool:
-        """Folders that only a wildcard reached are left out as in any search."""
-        parent, name = os.path.split(folder)
-        return len(folder) <= len(named) or (
-            searched(parent) and not _is_litter(name) and not _is_output(folder)
-        )
+    def outputs_in(folder: str) -> frozenset[str]:
+        """The files of this folder's ledger, and of those above it."""
+        if len(folder) <= len(named):
+            return frozenset()
+        above = outputs_in(os.path.dirname(folder))
+        if not os.path.exists(os.path.join(folder, LEDGER)):
+            return above
+        own = {os.path.normpath(os.path.join(folder, name)) for name in read_ledger(Path(folder))}
+        if count := len(own.intersection(paths)):
+            logging.getLogger("voxgraph").warning("Left out of %s: %d that a run wrote there", folder, count)
+        return above | own
 
-    for match in map(os.path.abspath, glob.iglob(pattern, recursive=True)):
-        if os.path.splitext(match)[1].lower() not in suffixes and os.path.isdir(match):
-            paths.update(_walk(match) if searched(match) else ())
-        elif searched(os.path.dirname(match)):
-            paths.add(match)
-    sounds = _sounds(paths, suffixes)
-    return _rows(sounds, common_parent(sounds))
-
-
-def _sounds(paths: Iterable[str], suffixes: Collection[str]) -> list[str]:
-    return [path for path in paths if os.path.splitext(path)[1].lower() in suffixes]
+    return [path for path in paths if path not in outputs_in(os.path.dirname(path))]
 
 
 def _rows(paths: list[str], root: str) -> list[Row]:

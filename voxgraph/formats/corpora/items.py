@@ -1,26 +1,28 @@
 """From rows to the items of a corpus, whose files are read when they are needed."""
 
 # A `Path` for every file would cost more than the rest of the search.
-# ruff: noqa: PTH112, PTH118, PTH122, PTH208
+# ruff: noqa: PTH112, PTH122, PTH208
 
 import os
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from voxgraph.formats.corpora.rows import Row
+from voxgraph.formats.corpora.rows import Row, folded
 from voxgraph.formats.registry import formats_of, read_file, suffixes
 from voxgraph.formats.sound.excerpt import read_audio
 from voxgraph.formats.sound.span import Span
+from voxgraph.formats.tables.typed_cells import WORKBOOK_SUFFIXES
 from voxgraph.values.audio import Audio
 from voxgraph.values.corpus import Item
 from voxgraph.values.deferred import Deferred, refuse
+from voxgraph.values.doubt import flag
 from voxgraph.values.segments import Tiers, Transcript
 
 CHANNEL_NAMES = {"left": "1", "right": "2", "l": "1", "r": "2", "a": "1", "b": "2"}
 SIDECARS_BY_PREFERENCE = (".textgrid", ".phn", ".lab", ".txt", ".wrd")
 # Beside a recording, a table is more often its manifest or its measures than its labels.
-NOT_SIDECARS = (".csv", ".tsv", ".npz")
+NOT_SIDECARS = (".csv", ".tsv", ".npz", *WORKBOOK_SUFFIXES)
 
 
 def channel_and_span(columns: Mapping[str, str]) -> tuple[int | None, Span]:
@@ -32,13 +34,18 @@ def channel_and_span(columns: Mapping[str, str]) -> tuple[int | None, Span]:
     return int(number) if cell else None, Span.parse(columns.get("start", ""), columns.get("end", ""))
 
 
+def flagged(audio: Audio, reason: str) -> Audio:
+    flag(reason)
+    return audio
+
+
 class ItemMaker:
     """Makes the items of one corpus. It lists each folder and looks up each format only once."""
 
     def __init__(self, with_sidecars: bool) -> None:
         self.with_sidecars = with_sidecars
         self.reader = cache(lambda kind, suffix: formats_of(kind).reader(suffix))
-        self.sidecars_in = cache(_sidecars_in)
+        self.sidecars_in = cache(_Sidecars)
 
     def item(self, row: Row) -> Item:
         """A bad row gives an item that fails when it is read, so that the others still run."""
@@ -53,6 +60,8 @@ class ItemMaker:
         stem, suffix = os.path.splitext(name)
         channel, span = channel_and_span(row.columns)
         audio = Deferred(read_audio, (self.reader(Audio, suffix.lower()), Path(row.path), channel, *span))
+        if row.doubt:
+            audio = Deferred(flagged, (audio, row.doubt))
         if not self.with_sidecars:
             return audio
         from voxgraph.formats.corpora.sidecars import read_recording
@@ -60,21 +69,35 @@ class ItemMaker:
         named_transcript = None
         if transcript := row.columns.get("transcript"):
             named_transcript = Deferred(read_file, (Path(transcript), Transcript, Path(transcript).suffix))
-        sidecars = self.sidecars_in(folder).get(stem, ())
-        readers = tuple((suffix, self.reader(Tiers, suffix)) for suffix, _ in sidecars)
-        paths = (Path(path) for _, path in sidecars)
+        sidecars = self.sidecars_in(folder).of(stem)
+        readers = tuple((suffix, self.reader(Tiers, suffix)) for suffix in sidecars)
+        paths = sidecars.values()
         return Deferred(read_recording, (audio, row.id, row.columns, named_transcript, readers, *paths))
 
 
-def _sidecars_in(folder: str) -> dict[str, list[tuple[str, str]]]:
-    """By stem: the suffix and path of each file of labels or text, in order of preference."""
-    others = suffixes(Tiers).difference(SIDECARS_BY_PREFERENCE, NOT_SIDECARS)
-    order = [*SIDECARS_BY_PREFERENCE, *sorted(others)]
-    found: dict[str, list[tuple[str, str]]] = {}
-    for name in os.listdir(folder or ".") if os.path.isdir(folder or ".") else ():
-        stem, suffix = os.path.splitext(name)
-        if suffix.lower() in order:
-            found.setdefault(stem, []).append((suffix.lower(), os.path.join(folder, name)))
-    for files in found.values():
-        files.sort(key=lambda file: (order.index(file[0]), file))
-    return found
+class _Sidecars:
+    """The files of labels and text in one folder, by the stem of the recording that they belong to."""
+
+    def __init__(self, folder: str) -> None:
+        others = suffixes(Tiers).difference(SIDECARS_BY_PREFERENCE, NOT_SIDECARS)
+        sounds = suffixes(Audio)
+        self.folder, self.order = folder, [*SIDECARS_BY_PREFERENCE, *sorted(others)]
+        self.by_folded_stem: dict[str, list[tuple[str, str]]] = {}
+        self.recording_stems = set()
+        for name in sorted(os.listdir(folder or ".")) if os.path.isdir(folder or ".") else ():
+            stem, suffix = os.path.splitext(name)
+            if suffix.lower() in self.order:
+                self.by_folded_stem.setdefault(folded(stem), []).append((stem, suffix))
+            elif suffix.lower() in sounds:
+                self.recording_stems.add(stem)
+
+    def of(self, stem: str) -> dict[str, Path]:
+        """By suffix, in order of preference.
+
+        A name in another case or Unicode form counts, unless it is exactly that of another recording.
+        """
+        found: dict[str, Path] = {}
+        for own_stem, suffix in self.by_folded_stem.get(folded(stem), ()):
+            if own_stem == stem or (own_stem not in self.recording_stems and suffix.lower() not in found):
+                found[suffix.lower()] = Path(self.folder, own_stem + suffix)
+        return {suffix: found[suffix] for suffix in self.order if suffix in found}

@@ -1,17 +1,18 @@
 """A table of recordings: a `path` for each, and any other columns."""
 
 # A `Path` for every file would cost more than the rest of the search.
-# ruff: noqa: PTH100, PTH111, PTH118, PTH122
+# ruff: noqa: PTH100, PTH110, PTH111, PTH118, PTH119, PTH122
 
 import os
 import unicodedata
 from pathlib import Path
 from typing import Any
 
-from voxgraph.formats.corpora.rows import Row, common_parent, id_below
+from voxgraph.formats.corpora.rows import Row, common_parent, folded, id_below
+from voxgraph.formats.corpora.time_columns import apply_time_columns
 from voxgraph.formats.sound.span import Span
-from voxgraph.formats.tables.sheet import Sheet, check_distinct, read_sheet
-from voxgraph.formats.tables.typed_cells import dataframe_rows
+from voxgraph.formats.tables.sheet import Sheet, check_distinct, read_sheet, workbook_tables
+from voxgraph.formats.tables.typed_cells import WORKBOOK_SUFFIXES, dataframe_rows
 
 PATH_COLUMNS = ("path", "file", "filename", "file_name", "file name", "filepath", "file_path", "audio", "wav")
 COMMON_VOICE_COLUMNS = {"sentence": "text", "client_id": "speaker"}
@@ -20,9 +21,15 @@ TEXT_COLUMNS = {"id", "speaker", "label", "text"}
 TRANSCRIPT_SUFFIXES = (".txt", ".lab", ".textgrid")
 
 
-def manifest_rows(path: Path) -> list[Row]:
-    """The rows of a manifest file, in its order. Paths start from its folder."""
+def manifest_rows(path: Path, sheet_name: str = "") -> list[Row]:
+    """The rows of a manifest file, in its order. Paths start from its folder.
+
+    Args:
+        sheet_name: Chooses among the sheets of a workbook.
+    """
     try:
+        if path.suffix.lower() in WORKBOOK_SUFFIXES:
+            return _sheet_rows(_chosen_sheet(path, sheet_name), path.parent, f"{path}:")
         sheet = read_sheet(path, PATH_COLUMNS)
         if (line := _line_that_swallows_rows(sheet)) and sheet.delimiter == "\t":
             # Common Voice quotes nothing, and a quotation may open in one sentence and close in another.
@@ -39,6 +46,17 @@ def manifest_rows(path: Path) -> list[Row]:
 def dataframe_manifest_rows(frame: Any) -> list[Row]:
     """The same for a pandas DataFrame. Paths start from the working folder."""
     return _sheet_rows(Sheet.of(dataframe_rows(frame)), Path.cwd(), "the DataFrame's row ")
+
+
+def _chosen_sheet(path: Path, name: str) -> Sheet:
+    sheets = workbook_tables(path, PATH_COLUMNS)
+    chosen = [rows for title, rows in sheets.items() if not name or folded(title) == folded(name)]
+    if len(chosen) != 1:
+        raise ValueError(
+            f"its sheets of recordings are: {', '.join(sheets)}. "
+            f"Choose one, as in 'audio.sheet={next(iter(sheets))}'"
+        )
+    return Sheet.of(chosen[0])
 
 
 def _line_that_swallows_rows(sheet: Sheet) -> int | None:
@@ -71,6 +89,7 @@ def _sheet_rows(sheet: Sheet, parent: Path, place: str) -> list[Row]:
         elif words := columns.pop("transcript", ""):
             columns["text"] = columns.get("text") or words
         rows.append(Row(_absolute_path(folder, path) if path else "", id, columns, error, f"{place}{number}"))
+    apply_time_columns(rows)
     root = _root_of_ids(rows, folder)
     for row, (number, _) in zip(rows, sheet.rows):
         row.id = row.id or _default_id(row, root, f"{sheet.row_word}{number}")
@@ -92,12 +111,20 @@ def _column_names(header: list[str]) -> list[str]:
 
 
 def _absolute_path(folder: str, cell: str) -> str:
-    path = os.path.abspath(os.path.join(folder, os.path.expanduser(cell.replace("\\", "/"))))
-    if path.isascii():
+    return _as_spelt_on_disk(
+        os.path.abspath(os.path.join(folder, os.path.expanduser(cell.replace("\\", "/"))))
+    )
+
+
+def _as_spelt_on_disk(path: str) -> str:
+    """A name from a Mac may spell its accents apart from their letters, and an old one may not be UTF-8."""
+    if path.isascii() or os.path.exists(path) or not os.path.basename(path):
         return path
-    # A file that came from a Mac may spell its accents apart from their letters.
-    spellings = (path, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD")))
-    return next(filter(os.path.exists, spellings), path)
+    parent, name = os.path.split(path)
+    parent = _as_spelt_on_disk(parent)
+    spellings = [unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
+    spellings.append(spellings[0].encode("cp1252", "replace").decode("utf-8", "surrogateescape"))
+    return next(filter(os.path.exists, (os.path.join(parent, name) for name in spellings)), path)
 
 
 def _root_of_ids(rows: list[Row], folder: str) -> str:

@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from voxgraph.formats.corpora.items import ItemMaker, channel_and_span
-from voxgraph.formats.corpora.rows import Row, check_ids, merge_spellings
+from voxgraph.formats.corpora.rows import Row, check_ids, merge_spellings, readable
+from voxgraph.formats.corpora.sound_files import select_recordings
+from voxgraph.formats.corpora.time_columns import apply_time_columns, is_other_time_name
 from voxgraph.formats.registry import formats_of, read_file, suffix_for, suffixes
+from voxgraph.formats.tables.typed_cells import WORKBOOK_SUFFIXES
 from voxgraph.formats.tables.typed_cells import is_dataframe as is_dataframe
 from voxgraph.values.audio import Audio, Recording
 from voxgraph.values.corpus import Corpus, Item
 from voxgraph.values.deferred import Deferred
 
-MANIFESTS = (".csv", ".tsv", ".txt")
-WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
+MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
 
 
 def open_recordings(spec: str | Any, kind: type[Audio], columns: Mapping[str, str]) -> Item | Corpus[Any]:
@@ -30,27 +32,15 @@ def open_recordings(spec: str | Any, kind: type[Audio], columns: Mapping[str, st
         columns: Cells for every item that has no such cell of its own.
     """
     channel_and_span(columns)  # A bad setting is refused once, and not for each item.
-    maker = ItemMaker(with_sidecars=issubclass(kind, Recording))
-    if is_dataframe(spec):
-        from voxgraph.formats.corpora.manifest import dataframe_manifest_rows
-
-        rows = dataframe_manifest_rows(spec)
-        if not rows:
-            raise ValueError("the DataFrame has no rows")
-    else:
-        if not spec:
-            raise ValueError("give a recording, a folder, a glob or a manifest")
-        path, sounds = Path(os.path.expanduser(spec)), suffixes(Audio)
-        try:
-            if path.suffix.lower() in sounds and path.is_file():
-                return maker.item(Row(str(path), path.stem.strip(". ") or "recording", dict(columns)))
-            rows = _find_rows(path, sounds)
-        except OSError as error:
-            raise ValueError(f"{error.filename or spec} cannot be read: {error.strerror}") from None
-        if not rows:
-            raise ValueError(f"{spec} has no recordings. These are read: {' '.join(sorted(sounds))}")
+    found = _find_recordings(spec, columns.get("sheet", ""))
+    rows = [found] if isinstance(found, Row) else found
     for row in rows:
         row.columns.update({name: cell for name, cell in columns.items() if not row.columns.get(name)})
+    if any(map(is_other_time_name, columns)):
+        apply_time_columns(rows)
+    maker = ItemMaker(with_sidecars=issubclass(kind, Recording))
+    if isinstance(found, Row):
+        return maker.item(found)
     check_ids(rows)
     merge_spellings(rows)
     return Corpus(tuple(map(maker.item, rows)))
@@ -61,18 +51,21 @@ def open_files(spec: str, kind: type) -> Item | Corpus[Any]:
 
     Where a folder has files in the format that we write, such as TextGrids, only those are taken.
     """
-    from voxgraph.formats.corpora.folders import folder_rows, glob_rows
+    from voxgraph.formats.corpora.folders import folder_rows, glob_rows, with_suffixes
 
     def item(id: str, columns: Mapping[str, str], path: Path) -> Item:
         return Item(id, columns, Deferred(read_file, (path, kind, path.suffix)))
 
     if (path := Path(os.path.expanduser(spec))).is_file():
         formats_of(kind).reader(path.suffix)  # An unknown suffix is refused before the run starts.
-        return item(path.stem, {}, path)
+        return item(readable(path.stem), {}, path)
     if not spec or not (path.exists() or _is_glob(spec)):
         raise ValueError(f"there is no file or folder {spec}" if spec else "give a file or a folder")
-    search = partial(folder_rows if path.is_dir() else glob_rows, str(path))
-    rows = search({suffix_for(kind).lower()}) or search(suffixes(kind))
+    search = folder_rows if path.is_dir() else glob_rows
+    # A workbook in a folder is more often the study's own sheet than one of its files.
+    for wanted in ({suffix_for(kind).lower()}, suffixes(kind).difference(WORKBOOK_SUFFIXES), suffixes(kind)):
+        if rows := search(str(path), partial(with_suffixes, wanted)):
+            break
     if not rows:
         raise ValueError(f"{spec} has no files of {kind.__name__}")
     check_ids(rows)
@@ -83,21 +76,40 @@ def _is_glob(spec: str) -> bool:
     return any(sign in spec for sign in "*?[")
 
 
-def _find_rows(path: Path, sounds: set[str]) -> list[Row]:
+def _find_recordings(spec: str | Any, sheet_name: str) -> Row | list[Row]:
+    """A row for a single file, or else a list that is not empty."""
+    if is_dataframe(spec):
+        from voxgraph.formats.corpora.manifest import dataframe_manifest_rows
+
+        if rows := dataframe_manifest_rows(spec):
+            return rows
+        raise ValueError("the DataFrame has no rows")
+    if not spec:
+        raise ValueError("give a recording, a folder, a glob or a manifest")
+    path = Path(os.path.expanduser(spec))
+    try:
+        if path.is_file() and select_recordings([str(path)]):
+            return Row(str(path), readable(path.stem.strip(". ")) or "recording")
+        if rows := _corpus_rows(path, sheet_name):
+            return rows
+    except OSError as error:
+        raise ValueError(f"{error.filename or spec} cannot be read: {error.strerror}") from None
+    raise ValueError(f"{spec} has no recordings")
+
+
+def _corpus_rows(path: Path, sheet_name: str) -> list[Row]:
     from voxgraph.formats.corpora.folders import folder_rows, glob_rows
     from voxgraph.formats.corpora.kaldi import kaldi_rows
     from voxgraph.formats.corpora.manifest import manifest_rows
 
     if path.is_dir():
-        return kaldi_rows(path) if (path / "wav.scp").exists() else folder_rows(str(path), sounds)
+        return kaldi_rows(path) if (path / "wav.scp").exists() else folder_rows(str(path), select_recordings)
     if not path.exists():
         if _is_glob(str(path)):
-            return glob_rows(str(path), sounds)
+            return glob_rows(str(path), select_recordings)
         raise ValueError(f"there is no file or folder {path}")
     if path.name == "wav.scp":
         return kaldi_rows(path.parent)
-    if path.suffix.lower() in MANIFESTS:
-        return manifest_rows(path)
-    if path.suffix.lower() in WORKBOOKS:
-        raise ValueError(f"{path} is a workbook. Choose File > Save As > CSV UTF-8, and give that file")
-    raise ValueError(f"{path} is neither a manifest (.csv, .tsv) nor sound ({' '.join(sorted(sounds))})")
+    if path.suffix.lower() in MANIFEST_SUFFIXES:
+        return manifest_rows(path, sheet_name)
+    raise ValueError(f"{path} is neither sound nor a manifest ({', '.join(MANIFEST_SUFFIXES)})")

@@ -12,6 +12,8 @@ from voxgraph.values.spellings import usual_spellings
 
 CLASS_COLUMNS = ("label", "speaker", "sex", "gender")
 FORBIDDEN_IN_IDS = '\0\n\r<>:"|?*' if os.name == "nt" else "\0\n\r"
+# Python keeps each byte of a name that is not UTF-8 as a character from U+DC80, which cannot be written.
+STRAY_BYTES = {0xDC00 + n: bytes([n]).decode("cp1252", "ignore") or f"%{n:X}" for n in range(0x80, 0x100)}
 
 
 @dataclass(slots=True)
@@ -21,6 +23,7 @@ class Row:
     Args:
         error: Why this item will fail. The others still run.
         where: Its place in a manifest, for messages.
+        doubt: Why this item will be flagged.
     """
 
     path: str
@@ -28,6 +31,7 @@ class Row:
     columns: dict[str, str] = field(default_factory=dict)
     error: str = ""
     where: str = ""
+    doubt: str = ""
 
 
 def common_parent(paths: Sequence[str]) -> str:
@@ -41,7 +45,17 @@ def common_parent(paths: Sequence[str]) -> str:
 def id_below(root: str, path: str) -> str:
     """A path below a folder, without its suffix."""
     below = path[len(root) :] if root else path.replace(":", "", 1)
-    return os.path.splitext(below)[0].replace(os.sep, "/").lstrip("/")
+    return readable(os.path.splitext(below)[0].replace(os.sep, "/").lstrip("/"))
+
+
+def readable(name: str) -> str:
+    """A file's name as text. Bytes that are not UTF-8, as in an old archive, are taken as Windows-1252."""
+    return name if name.isascii() else name.translate(STRAY_BYTES)
+
+
+def folded(name: str) -> str:
+    """The same for all the names that differ only in case, in Unicode form or in encoding."""
+    return unicodedata.normalize("NFC", readable(name)).casefold()
 
 
 def check_ids(rows: Sequence[Row]) -> None:
@@ -53,7 +67,7 @@ def check_ids(rows: Sequence[Row]) -> None:
             raise ValueError(
                 f"{row.where or row.path}: the id {row.id!r} cannot name an output file. Change it"
             )
-        first = seen.setdefault(unicodedata.normalize("NFC", row.id).casefold(), row)
+        first = seen.setdefault(folded(row.id), row)
         if first is not row:
             raise ValueError(
                 f"{first.where or first.path} and {row.where or row.path} would both be written as "

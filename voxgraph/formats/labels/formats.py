@@ -37,7 +37,7 @@ def read_label_table(path: Path) -> Tiers:
         try:
             start, end = (seconds(sheet.number(row[edge])) for edge in ("start", "end"))
         except ValueError as error:
-            raise ValueError(f"line {line}: {error}") from None
+            raise ValueError(f"{sheet.row_word} {line}: {error}") from None
         name = unicodedata.normalize("NFC", row.get("tier") or DEFAULT_TIER_NAME)
         found.setdefault(spellings.setdefault(name.casefold(), name), []).append((start, end, row["label"]))
     return Tiers(tuple(tier_of(spans, name) for name, spans in found.items()))
@@ -83,3 +83,4 @@ TIERS_CSV, CSV = _for_tiers_and_segments(Format(read_label_table, partial(write_
 TIERS_TSV, TSV = _for_tiers_and_segments(Format(read_label_table, partial(write_label_table, suffix=".tsv")))
 TIERS_TIMIT, TIMIT = _for_tiers_and_segments(Format(read_timit))
 TIERS_LAB, LAB = _for_tiers_and_segments(Format(read_lab))
+TIERS_WORKBOOK, WORKBOOK = _for_tiers_and_segments(Format(read_label_table))

@@ -22,6 +22,8 @@ def _matches(text: str, pattern: re.Pattern[str], layout: str, skip: str = "") -
     """The fields of each line that is not blank and does not match `skip`."""
     for number, line in enumerate(text.split("\n"), 1):
         if match := pattern.fullmatch(line):
+            if pattern is AUDACITY and _number(match[2]) < _number(match[1]):
+                raise ValueError(f"line {number} ends before it starts: '{line[:60]}'")
             yield match.groups("")
         elif line.strip() and not (skip and re.match(skip, line)):
             raise ValueError(f"line {number} should be {layout}, not '{line[:60]}'")

@@ -17,13 +17,22 @@ from voxgraph.formats.text import read_text
 from voxgraph.values.segments import Segments, Tiers, Transcript
 
 TIMIT_SENTENCE = re.compile(r"0 \d{4,} (?=[^\n]+\Z)")
+LINES_SEEN = 20
 
 
 def is_timed(text: str, suffix: str) -> bool:
     """Whether the text of a `.txt` or `.lab` file is labels with times, and not just words."""
-    first = text.lstrip().partition("\n")[0]
+    first_lines = [line for line in text.lstrip().split("\n", LINES_SEEN)[:LINES_SEEN] if line.strip()] or [
+        ""
+    ]
+    first = first_lines[0]
+    # One bad line, even the first, must not turn labels into words.
+    pattern = SPACE_SEPARATED if suffix == ".lab" else AUDACITY
+    timed_lines = sum(bool(pattern.fullmatch(line)) for line in first_lines)
     if suffix != ".lab":
-        return bool(AUDACITY.fullmatch(first))
+        return bool(AUDACITY.fullmatch(first)) or 2 * timed_lines >= len(first_lines)
+    if timed_lines > 1 and 2 * timed_lines >= len(first_lines):
+        return True
     if first.startswith("#!MLF!#") or FESTIVAL_HEADER.search(text):
         return True
     # A sentence may start with two numbers too, but not with a time of 0, and has no second such line.

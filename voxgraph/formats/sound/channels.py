@@ -1,90 +1,121 @@
-"""From blocks of frames by channels to one channel, with the checks that all sound gets."""
+"""Which channels of a recording can be averaged into one voice."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from functools import lru_cache
+from heapq import nlargest
+from operator import itemgetter
 
 import numpy as np
 
 from voxgraph.values.arrays import Array
-from voxgraph.values.audio import Audio
 from voxgraph.values.doubt import flag
 
-SAMPLE_LIMIT = 2_000_000_000
-RATE_LIMIT = 1_000_000
-SILENT = 1e-4  # A channel with this share of the loudest one's energy (-40 dB) is an unused input.
-CANCELLED = 0.25  # Of the energy that unrelated channels would have given.
-CLIPPED = 1e-3  # Of the samples, lying in flat runs at full scale.
+FRAME_SECONDS = 0.128
+# A channel with this share of the loudest one's energy (-40 dB) is an unused input.
+UNUSED_SHARE = 1e-4
+# Channels whose samples correlate this well are copies of each other, and need no closer look.
+COPY_CORRELATION = 0.9999
+# Channels are opposed if their sum has this share of the energy that unrelated ones would have given.
+OPPOSED_SHARE = 0.25
 
-Blocks = Iterable[tuple[Array, int]]
+# A delay between channels is sought in their loudest frames, at the frequencies of formants.
+LOUDEST_FRAMES = 8
+FORMANT_BAND_HZ = (100, 5000)
+# The mean is a comb filter if this share of those frequencies keeps less than this share of its power.
+NOTCHED_SHARE = 0.1
+NOTCH_POWER = 0.6
+CHANCE = 0.02
 
+# A frame is speech if it lies this near its channel's loudest, and this far above its quietest.
+SPEECH_BELOW_PEAK_DB = 12
+SPEECH_ABOVE_FLOOR_DB = 15
+# Two people move the balance of two channels by twice the crosstalk, and one person's vowels by less.
+TWO_VOICES_DB = 9
+ECHO_DECAY_DB = 6  # From one frame to the next, in a very live room.
+MIN_TURN_FRAMES = 3
 
-class _Mix(NamedTuple):
-    """The mean of some channels, their inner products, the count of clipped frames and the peak."""
-
-    audio: Audio
-    products: Array
-    flat: float
-    peak: float
-
-
-def one_channel(decode: Callable[[], Blocks], channel: int | None = None) -> Audio:
-    """The chosen channel (from 1), or else the mean of those that carry sound.
-
-    Args:
-        decode: Gives each block with its rate. It is called again if the plain mean was the wrong mix.
-    """
-    mix = _mix(decode(), None if channel is None else [channel - 1])
-    if len(mix.products) > 1 and len(useful := _useful(mix.products)) < len(mix.products):
-        del mix
-        mix = _mix(decode(), useful)
-    if (share := mix.flat / len(mix.audio.samples)) > CLIPPED:
-        flag(f"the recording is clipped: {share:.1%} of its samples are at full scale")
-    if mix.peak > 4:
-        flag(f"the samples reach {mix.peak:.3g}, where full scale is 1")
-    return mix.audio
+_hann_window = lru_cache(maxsize=1)(np.hanning)
 
 
-def check_length(samples: int) -> None:
-    if samples > SAMPLE_LIMIT:
-        raise ValueError(f"it is longer than the limit of {SAMPLE_LIMIT:,} samples. Cut it into parts")
+class ChannelSurvey:
+    """Collects, block by block, what is needed to tell how a recording's channels are related."""
+
+    def __init__(self, channel_count: int, rate: int) -> None:
+        self.channel_count, self.rate = channel_count, rate
+        self.frame_size = max(round(FRAME_SECONDS * rate), 2)
+        self.products = np.zeros((channel_count, channel_count))
+        self.frame_energies: list[Array] = []
+        self.loudest_frames: list[tuple[float, Array]] = []  # Each with its energy, the loudest first.
+
+    def add(self, channels: Array) -> None:
+        self.products += np.vecdot(channels[:, None], channels)
+        count = channels.shape[1] // self.frame_size
+        frames = channels[:, : count * self.frame_size].reshape(len(channels), count, self.frame_size)
+        self.frame_energies.append(energies := np.vecdot(frames, frames))
+        totals = energies.sum(axis=0)
+        candidates = [(float(totals[n]), frames[:, n].copy()) for n in totals.argsort()[-LOUDEST_FRAMES:]]
+        self.loudest_frames = nlargest(LOUDEST_FRAMES, self.loudest_frames + candidates, key=itemgetter(0))
+
+    def channels_to_average(self) -> list[int]:
+        """Those in use, or the loudest alone if their mean would cancel part of the voice.
+
+        Two people on two channels are flagged, and both are kept.
+        """
+        energies = self.products.diagonal()
+        loudest = int(energies.argmax())
+        used = [int(channel) for channel in np.flatnonzero(energies >= UNUSED_SHARE * energies[loudest])]
+        as_copies = COPY_CORRELATION * np.sqrt(energies * energies[loudest])
+        others = [channel for channel in used if self.products[loudest, channel] < as_copies[channel]]
+        if not others:
+            return used
+        frame_energies = np.concatenate(self.frame_energies, axis=1)
+        for other in others:
+            if _are_two_voices(frame_energies[loudest], frame_energies[other]):
+                first, second = sorted([loudest + 1, other + 1])
+                flag(
+                    f"channels {first} and {second} hold different voices, which were averaged. Choose one "
+                    f"with audio.channel={first} or audio.channel={second}, or with a `channel` column"
+                )
+                return used
+        are_opposed = self.products[np.ix_(used, used)].sum() < OPPOSED_SHARE * energies[used].sum()
+        has_notches = any(self._mean_has_notches(loudest, other) for other in others)
+        return [loudest] if are_opposed or has_notches else used
+
+    def _mean_has_notches(self, first: int, second: int) -> bool:
+        """Whether two channels cancel at some frequencies, as they do when one is late.
+
+        At each frequency, the power of their sum is compared with what it would be if they were in phase.
+        """
+        if len(self.loudest_frames) < 2:
+            return False
+        low, high = (round(hz * self.frame_size / self.rate) for hz in FORMANT_BAND_HZ)
+        window = _hann_window(self.frame_size)
+        # Frames by the two channels by frequencies.
+        spectra = np.array(
+            [np.fft.rfft(frame[[first, second]] * window)[:, low:high] for _, frame in self.loudest_frames]
+        )
+        powers = (spectra.real**2 + spectra.imag**2).sum(axis=0)
+        cross = (spectra[:, 0] * spectra[:, 1].conj()).sum(axis=0)
+        apart = powers.sum(axis=0)
+        cancels = apart + 2 * cross.real < NOTCH_POWER * (apart + 2 * np.abs(cross))
+        # Unrelated noise cancels here and there too, so the channels must be more coherent than by chance.
+        chance_coherence = 1 - CHANCE ** (1 / (len(spectra) - 1))
+        is_coherent = np.abs(cross) ** 2 > chance_coherence * powers.prod(axis=0)
+        return bool(np.count_nonzero(cancels & is_coherent) > NOTCHED_SHARE * len(cross))
 
 
-def _mix(blocks: Blocks, chosen: list[int] | None) -> _Mix:
-    # A bytearray grows in place, so an unknown length costs no second copy. A lone block never enters it.
-    earlier, latest, length = bytearray(), np.zeros(0, np.float32), 0
-    products, flat, peak = np.zeros((1, 1)), 0.0, 0.0
-    for block, rate in blocks:
-        if not 0 < rate <= RATE_LIMIT:
-            raise ValueError(f"its sample rate of {rate} Hz is outside 1 to {RATE_LIMIT:,} Hz")
-        if chosen is not None:
-            if not 0 <= max(chosen) < block.shape[1]:
-                raise ValueError(f"it has no channel {max(chosen) + 1}: choose from 1 to {block.shape[1]}")
-            block = block.take(chosen, axis=1)
-        level, width = max(float(block.max()), -float(block.min())), block.shape[1]
-        if not level < 1e12:
-            frame = length + np.argmin((np.abs(block) < 1e12).all(axis=1))
-            raise ValueError(f"the sample at {frame / rate:.3f} s is NaN or infinite. Export the sound again")
-        peak = max(peak, level)
-        if level > 0.99:
-            held = (np.abs(block[2:]) > 0.99) & (block[2:] == block[1:-1]) & (block[2:] == block[:-2])
-            flat += np.count_nonzero(held) / width
-        if width > 1:
-            products = products + block.T @ block
-            block = block @ np.full(width, 1 / width, np.float32)
-        earlier += latest.data
-        latest, length = block.ravel(), length + len(block)
-        check_length(length)
-    if not length:
-        raise ValueError("it holds no samples")
-    if earlier:
-        earlier += latest.data
-    return _Mix(Audio(np.frombuffer(earlier, np.float32) if earlier else latest, rate), products, flat, peak)
-
-
-def _useful(products: Array) -> list[int]:
-    """The channels that are not silent, or the loudest alone if those cancel each other."""
-    energy = products.diagonal()
-    live = np.flatnonzero(energy >= SILENT * energy.max())
-    if products[np.ix_(live, live)].sum() < CANCELLED * energy[live].sum():
-        return [int(energy.argmax())]
-    return [int(channel) for channel in live]
+def _are_two_voices(energies: Array, other_energies: Array) -> bool:
+    """Whether the balance of two channels, frame by frame, depends on which of them carries speech."""
+    if len(energies) < 2 * MIN_TURN_FRAMES:
+        return False
+    levels = 10 * np.log10(np.stack([energies, other_energies]) + 1e-12)
+    leads = []
+    for own, other in (levels, levels[::-1]):
+        floor, peak = np.sort(own)[[len(own) // 20, -1 - len(own) // 100]]
+        is_speech = own > max(peak - SPEECH_BELOW_PEAK_DB, floor + SPEECH_ABOVE_FLOOR_DB)
+        if np.count_nonzero(is_speech) < MIN_TURN_FRAMES:
+            return False
+        # How far this channel is ahead in its own turns. A few odd frames, such as a knock, do not count.
+        # Nor does the room's echo of what the other channel has just heard.
+        ahead = np.sort((own - np.maximum(other, np.roll(other, 1) - ECHO_DECAY_DB))[is_speech])
+        leads.append(ahead[-max(MIN_TURN_FRAMES, len(ahead) // 30)])
+    return bool(sum(leads) > TWO_VOICES_DB)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from voxgraph.formats.last_file import cache_last_file
-from voxgraph.formats.sound.sndfile import read_sound, seeks_exactly
+from voxgraph.formats.sound.reading import read_sound, seeks_exactly
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.values.audio import Audio
 
@@ -20,17 +20,15 @@ def read_audio(read: Reader, path: Path, channel: int | None, start: float, end:
         if not path.is_file():
             raise ValueError("there is no such file")
         if span == WHOLE:
-            return _whole(path, read, channel)
-        if read is read_sound and seeks_exactly(path):
+            return _read_whole(path, read, channel)
+        if read is read_sound and _seeks_exactly(path):
             return read_sound(path, channel, span)
-        whole = _kept_whole(path, read, channel)
-        first, stop = span.samples(whole.rate, len(whole.samples))
-        return Audio(whole.samples[first:stop].copy(), whole.rate)
+        return span.cut(_read_whole_once(path, read, channel))
     except (ValueError, OSError) as error:
         raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _whole(path: Path, read: Reader, channel: int | None) -> Audio:
+def _read_whole(path: Path, read: Reader, channel: int | None) -> Audio:
     if channel is not None and "channel" not in inspect.signature(read).parameters:
         raise ValueError("this format's reader cannot choose a channel")
     audio = read(path) if channel is None else read(path, channel=channel)
@@ -39,4 +37,5 @@ def _whole(path: Path, read: Reader, channel: int | None) -> Audio:
     return audio
 
 
-_kept_whole = cache_last_file(_whole)
+_read_whole_once = cache_last_file(_read_whole)
+_seeks_exactly = cache_last_file(seeks_exactly)

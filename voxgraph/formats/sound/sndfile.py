@@ -1,83 +1,102 @@
-"""Sound through libsndfile: WAV, FLAC, AIFF, SPHERE, Ogg, MP3 and their kin, known by content."""
+"""Sound through libsndfile, which decodes WAV, FLAC, Ogg and their kin and writes WAV and FLAC.
+
+It keeps Opus and Vorbis because FFmpeg gives Opus only at 48 kHz and pads Vorbis, and the old codecs of
+WAV and AIFF because FFmpeg misreads or lacks some, such as NMS ADPCM and DWVW.
+"""
 
 import io
+import os
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
-from voxgraph.formats.format import Format
-from voxgraph.formats.sound.channels import check_length, one_channel
-from voxgraph.formats.sound.headers import check_whole, checked
-from voxgraph.formats.sound.media import is_media, read_media
+from voxgraph.formats.sound.blocks import BLOCK_SAMPLES, DAMAGED, Block, check_length
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.values.arrays import Array
 from voxgraph.values.audio import Audio
 from voxgraph.values.doubt import flag
 
-BLOCK_SAMPLES = 1 << 18
 UNKNOWN_LENGTH = 1 << 62
-EXACT = ("PCM", "FLOAT", "DOUBLE", "ULAW", "ALAW")
+LOSSLESS = ("PCM", "FLOAT", "DOUBLE", "ULAW", "ALAW")
+ID3V1_BYTES = 128
+
+
+class NeedsFFmpeg(Exception):
+    """libsndfile cannot read this file, or cannot vouch that it has read all of it."""
 
 
 class Stream(soundfile.SoundFile):  # type: ignore[misc]
-    """A file read straight through. Otherwise soundfile seeks after each block, which garbles MP3."""
+    """A file that is read straight through. Otherwise soundfile seeks after each block."""
 
     def seekable(self) -> bool:
         return False
 
 
+def _open(path: Path) -> Stream:
+    """By descriptor, so that the name need not be UTF-8 and its suffix decides nothing."""
+    try:
+        return Stream(os.open(path, os.O_RDONLY))
+    except soundfile.LibsndfileError:
+        raise NeedsFFmpeg from None
+
+
+def stated_seconds(path: Path) -> float:
+    with _open(path) as sound:
+        if not 0 < sound.frames < UNKNOWN_LENGTH:
+            raise NeedsFFmpeg
+        return float(sound.frames / sound.samplerate)
+
+
 def seeks_exactly(path: Path) -> bool:
     """Whether a stretch of the file can be decoded alone, to the same samples."""
     try:
-        with Stream(path) as sound:
-            return bool(sound.subtype.startswith(EXACT))
-    except soundfile.LibsndfileError:
+        with _open(path) as sound:
+            # A FLAC that was cut without recoding keeps its old length, and lacks one end or the other.
+            for position in (sound.frames - 1, 0):
+                sound.seek(position)
+            return bool(sound.subtype.startswith(LOSSLESS))
+    except (NeedsFFmpeg, soundfile.LibsndfileError):
         return False
 
 
-def read_sound(path: Path, channel: int | None = None, span: Span = WHOLE) -> Audio:
-    """One channel of a file. Give a span only where it `seeks_exactly`."""
-    with path.open("rb") as file:
-        head = file.read(16)
-        if not head:
-            raise ValueError("the file is empty")
-        if is_media(head):
-            return read_media(path, channel)
-        mended, skip = checked(file)
+def decode(path: Path, span: Span) -> Iterator[Block]:
+    """Give a span other than the whole only where the file `seeks_exactly`."""
+    with _open(path) as sound:
+        container, codec = sound.format, sound.subtype
+        # It stops MPEG at a length that it guesses, and takes the headers inside a VOC file for sound.
+        if codec.startswith("MPEG") or container == "VOC":
+            raise NeedsFFmpeg
+        position, stop = span.samples(sound.samplerate, sound.frames)
+        length_is_known = stop < UNKNOWN_LENGTH
+        if length_is_known and codec.startswith(LOSSLESS):
+            check_length(stop - position)
+        try:
+            if position:
+                sound.seek(position)
+            while position < stop:
+                count = min(stop - position, BLOCK_SAMPLES // sound.channels)
+                if codec == "PCM_16":  # numpy converts these twice as fast as libsndfile.
+                    channels = sound.read(count, "int16", always_2d=True).T.astype(np.float32, order="C")
+                    channels *= 2**-15
+                else:
+                    channels = sound.read(count, "float32", always_2d=True).T
+                if not channels.size:
+                    break
+                position += channels.shape[1]
+                yield Block(channels, sound.samplerate)
+        except soundfile.LibsndfileError:
+            flag(DAMAGED)
+            raise NeedsFFmpeg from None
+        # Ogg and FLAC files can be joined end to end, and it reads only the first.
+        is_joined = container in ("OGG", "FLAC") and span == WHOLE and _unread_bytes(sound) > ID3V1_BYTES
+        if is_joined or (length_is_known and position < stop):
+            raise NeedsFFmpeg
 
-    def blocks() -> Iterator[tuple[Array, int]]:
-        with Stream(path if mended is None else io.BytesIO(mended)) as sound:
-            if skip:
-                sound.read(skip)
-            yield from _blocks(sound, span)
 
-    try:
-        return one_channel(blocks, channel)
-    except soundfile.LibsndfileError as error:
-        raise ValueError(f"it is damaged, or is not sound ({error.error_string.rstrip('.')})") from None
-
-
-def _blocks(sound: Stream, span: Span) -> Iterator[tuple[Array, int]]:
-    position, stop = span.samples(sound.samplerate, sound.frames)
-    if stated := stop < UNKNOWN_LENGTH and sound.subtype.startswith(EXACT):
-        check_length(stop - position)
-    if position:
-        sound.seek(position)
-    while position < stop:
-        count = min(stop - position, BLOCK_SAMPLES // sound.channels)
-        if sound.subtype == "PCM_16":  # numpy converts these twice as fast as libsndfile.
-            block = sound.read(count, "int16", always_2d=True) * np.float32(2**-15)
-        else:
-            block = sound.read(count, "float32", always_2d=True)
-        if not len(block):
-            break
-        position += len(block)
-        yield block, sound.samplerate
-    if stated:
-        check_whole(position, stop)
+def _unread_bytes(sound: Stream) -> int:
+    return os.fstat(sound.name).st_size - os.lseek(sound.name, 0, os.SEEK_CUR)
 
 
 def write_sound(audio: Audio, container: str) -> bytes:
@@ -92,11 +111,13 @@ def write_sound(audio: Audio, container: str) -> bytes:
         flag(f"the sound went above full scale, and was turned down by {20 * np.log10(peak):.2g} dB")
 
     def levels() -> Iterator[Array]:
+        """Blocks of 24-bit samples, in the top bits of 32-bit integers."""
         for start in range(0, len(samples), BLOCK_SAMPLES):
             scaled = samples[start : start + BLOCK_SAMPLES] * np.float32(2**23 / max(peak, 1))
             yield np.rint(scaled).clip(-(2**23), 2**23 - 1).astype(np.int32) << 8
 
-    subtype = "PCM_24" if any((block & 0xFFFF).any() for block in levels()) else "PCM_16"
+    fits_16_bits = not any((block & 0xFFFF).any() for block in levels())
+    subtype = "PCM_16" if fits_16_bits else "PCM_24"
     file = io.BytesIO()
     try:
         with Stream(file, "w", audio.rate, 1, subtype, format=container) as sound:
@@ -105,8 +126,3 @@ def write_sound(audio: Audio, container: str) -> bytes:
     except soundfile.LibsndfileError as error:
         raise ValueError(f"the sound cannot be written as {container}: {error.error_string}") from None
     return file.getvalue()
-
-
-SOUND = Format(read_sound)
-WAV = Format(read_sound, partial(write_sound, container="WAV"))
-FLAC = Format(read_sound, partial(write_sound, container="FLAC"))

@@ -4,6 +4,7 @@ import math
 import re
 from typing import NamedTuple, Self
 
+from voxgraph.values.audio import Audio
 from voxgraph.values.duration import Duration
 
 MAX_OVERRUN_SECONDS = 0.05  # A rounded time may pass the end of its recording by this much.
@@ -34,6 +35,11 @@ class Span(NamedTuple):
                 f"it lasts {duration:g} s, so it has no {late:g} s. Give start and end in seconds"
             )
         return round(self.start * rate), round(min(self.end, duration) * rate)
+
+    def cut(self, audio: Audio) -> Audio:
+        """A copy of this stretch, so that the rest can be freed."""
+        first, stop = self.samples(audio.rate, len(audio.samples))
+        return audio if self == WHOLE else Audio(audio.samples[first:stop].copy(), audio.rate)
 
 
 WHOLE = Span()

@@ -120,3 +120,4 @@ def read_measures(path: Path) -> Measures:
 CSV, TSV = (Format(read_table, partial(write_table, suffix=suffix)) for suffix in (".csv", ".tsv"))
 MEASURES_CSV, MEASURES_TSV = (Format(read_measures, table.write) for table in (CSV, TSV))
 FRAMES_CSV, FRAMES_TSV = (Format(write=partial(write_frames, suffix=suffix)) for suffix in (".csv", ".tsv"))
+WORKBOOK, MEASURES_WORKBOOK = Format(read_table), Format(read_measures)

@@ -12,13 +12,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from voxgraph.formats.tables.typed_cells import NumberedRow
+from voxgraph.formats.tables.typed_cells import MAX_CELLS, WORKBOOK_SUFFIXES, NumberedRow, workbook_rows
 from voxgraph.formats.text import read_text
+from voxgraph.values.doubt import flag
 
 DELIMITERS = ",;\t|"
 HEADER_SEARCH_ROWS = 30
 HEADER_SEARCH_CHARACTERS = 1 << 22
-MAX_CELLS = 100_000_000
 # What a spreadsheet would run as a formula. An apostrophe before it keeps it text.
 FORMULA = re.compile(r"'*(?:\s*[=+\-@]\s*\S|[\t\r])")
 # By decimal mark: how a number is written, and how to turn it into Python's. `1,234` and `1.234` fit both.
@@ -60,9 +60,9 @@ class Sheet:
         """A message if the row has more cells than the header has names, or else nothing."""
         if len(cells) <= len(self.names):
             return ""
-        return (
-            f"{self.row_word} {number} has {len(cells)} cells under {len(self.names)} column names. "
-            f"Put quotes around a cell that holds {self.delimiter!r}"
+        advice = f"Put quotes around a cell that holds {self.delimiter!r}"
+        return f"{self.row_word} {number} has {len(cells)} cells under {len(self.names)} column names. " + (
+            advice if self.row_word == "line" else "Give each column a name"
         )
 
     def regular_rows(self) -> Iterator[list[str]]:
@@ -117,12 +117,17 @@ def check_distinct(names: Iterable[str]) -> None:
 
 
 def read_sheet(path: Path, wanted: Collection[str] = (), quoted: bool = True) -> Sheet:
-    """Read a CSV or TSV file. Titles above the header are skipped.
+    """Read a CSV file, a TSV file or a workbook's first table. Titles above the header are skipped.
 
     Args:
         wanted: Lower-case names, one of which marks the header.
         quoted: Whether a quotation mark may enclose a cell, or is always part of its text.
     """
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        (name, rows), *others = workbook_tables(path, wanted).items()
+        if others:
+            flag(f"of the workbook's {len(others) + 1} sheets, only the first, '{name}', is read")
+        return Sheet.of(rows)
     text = read_text(path)
     headers = {delimiter: _find_header(_first_rows(text, delimiter), wanted) for delimiter in DELIMITERS}
     delimiter = max(headers, key=lambda delimiter: headers[delimiter].merit)
@@ -134,6 +139,19 @@ def read_sheet(path: Path, wanted: Collection[str] = (), quoted: bool = True) ->
         # Corpora such as Common Voice quote nothing, so a sentence may start with a quotation mark.
         rows = list(_split_rows(text, delimiter, quoted=False))
     return Sheet.of((row for row in rows if row[0] >= headers[delimiter].number), delimiter, "line")
+
+
+def workbook_tables(path: Path, wanted: Collection[str]) -> dict[str, list[NumberedRow]]:
+    """By sheet, the rows from its header on. If some sheets have a wanted name, the others are left out."""
+    sheets = {name: list(_without_empty(rows)) for name, rows in workbook_rows(path).items()}
+    headers = {name: _find_header(rows[:HEADER_SEARCH_ROWS], wanted) for name, rows in sheets.items() if rows}
+    if not headers:
+        raise ValueError("the workbook is empty")
+    marked = {name: header for name, header in headers.items() if header.has_wanted_name}
+    return {
+        name: [row for row in sheets[name] if row[0] >= header.number]
+        for name, header in (marked or headers).items()
+    }
 
 
 def _split_rows(text: str, delimiter: str, quoted: bool = True, strict: bool = True) -> Iterator[NumberedRow]:

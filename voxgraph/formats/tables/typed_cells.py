@@ -1,12 +1,18 @@
-"""Rows of text from tables whose cells have types. Each cell is spelt as it would be in a CSV file."""
+"""Rows of text from workbooks and DataFrames. Each cell is spelt as it would be in a CSV file."""
 
+import io
 import sys
 from datetime import datetime, time, timedelta
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from voxgraph.formats.text import read_bytes
+
 NumberedRow = tuple[int, list[str]]
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+MAX_CELLS = 100_000_000
 
 
 def cell_text(value: object) -> str:
@@ -23,6 +29,31 @@ def cell_text(value: object) -> str:
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     return str(value)
+
+
+def workbook_rows(path: Path) -> dict[str, list[NumberedRow]]:
+    """The rows of each sheet that is not hidden, by its name, numbered as the spreadsheet shows them."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    found = {}
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path))) as workbook:
+            for about in workbook.sheets_metadata:
+                if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+                    if sheet.height * sheet.width > MAX_CELLS:
+                        raise ValueError(f"the sheet '{about.name}' has more than {MAX_CELLS:,} cells")
+                    rows = enumerate(sheet.to_python(), 1 + (sheet.start or (0, 0))[0])
+                    found[about.name] = [(n, list(map(_workbook_cell_text, cells))) for n, cells in rows]
+    except CalamineError as error:
+        raise ValueError(
+            f"it cannot be opened as a workbook ({error}). Save it again, with no password"
+        ) from None
+    return found
+
+
+def _workbook_cell_text(value: object) -> str:
+    return str(value).upper() if isinstance(value, bool) else cell_text(value)
 
 
 def is_dataframe(value: object) -> bool:

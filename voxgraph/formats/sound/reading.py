@@ -1,0 +1,71 @@
+"""Reading any sound file. Its content decides the decoder: libsndfile where it is right, and else FFmpeg."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from voxgraph.formats.format import Format
+from voxgraph.formats.sound import sndfile
+from voxgraph.formats.sound.headers import check_header
+from voxgraph.formats.sound.mixing import one_channel
+from voxgraph.formats.sound.span import WHOLE, Span
+from voxgraph.values.audio import Audio
+from voxgraph.values.doubt import doubts, flag
+
+HEAD_BYTES = 1024
+# libsndfile is not even shown these, because its MP3 decoder prints warnings.
+MPEG_STARTS = (b"ID3", b"\xff")
+
+
+def read_sound(path: Path, channel: int | None = None, span: Span = WHOLE) -> Audio:
+    """One channel of a file. Give a span other than the whole only where the file `seeks_exactly`."""
+    # A file may be decoded more than once, and each fault is told only once.
+    with doubts() as reasons:
+        audio = _decode(path, channel, span)
+    for reason in dict.fromkeys(reasons):
+        flag(reason)
+    return audio
+
+
+def _decode(path: Path, channel: int | None, span: Span) -> Audio:
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+        if not head:
+            raise ValueError("the file is empty")
+        is_unfinished = check_header(file, head)
+    if is_unfinished:
+        flag("the header was never finished, as after a crash; the sound is read to the end of the file")
+    elif not head.startswith(MPEG_STARTS):
+        with suppress(sndfile.NeedsFFmpeg):
+            return one_channel(partial(sndfile.decode, path, span), channel)
+    from voxgraph.formats.sound import ffmpeg
+
+    size_was_checked = head[8:12] == b"WAVE"
+    return span.cut(one_channel(partial(ffmpeg.decode, path, size_was_checked, is_unfinished), channel))
+
+
+def seeks_exactly(path: Path) -> bool:
+    """Whether a stretch of the file can be decoded alone, to the same samples."""
+    return not _may_be_mpeg(path) and sndfile.seeks_exactly(path)
+
+
+def stated_seconds(path: Path) -> float | None:
+    """The recording's length as its header gives it, if it does. Nothing is decoded."""
+    with suppress(OSError, ValueError):
+        if not _may_be_mpeg(path):
+            with suppress(sndfile.NeedsFFmpeg):
+                return sndfile.stated_seconds(path)
+        from voxgraph.formats.sound import ffmpeg
+
+        return ffmpeg.stated_seconds(path)
+    return None
+
+
+def _may_be_mpeg(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(3).startswith(MPEG_STARTS)
+
+
+SOUND = Format(read_sound)
+WAV = Format(read_sound, partial(sndfile.write_sound, container="WAV"))
+FLAC = Format(read_sound, partial(sndfile.write_sound, container="FLAC"))

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from voxgraph import Audio, Corpus, Doubt, RunError
+from voxgraph import Audio, Corpus, Doubt, Item, RunError
 
 SOUNDS = Corpus.of(
     {"a": Audio(np.array([1, 2, 3]) / 8, 8000), "b": Audio(np.array([4, 5]) / 8, 8000)},
@@ -82,3 +82,31 @@ def test_learning_without_a_failed_piece_needs_skip_failed(bench):
         bench.run(pipeline, audio=SOUNDS)
     with pytest.warns(Doubt, match="b/1"):
         assert bench.run(pipeline, audio=SOUNDS, skip_failed=True)["sum"]["total"] == 10 / 8
+
+
+def test_a_piece_s_column_does_not_replace_its_recording_s(bench):
+    sounds = Corpus.of({"a": Audio([0.5], 8000)}, place=["clinic"])
+    (piece,) = bench.run(bench.pipeline(CUT), audio=sounds)["pieces"].items
+    assert piece.columns == {"recording_place": "clinic", "place": "0"}
+
+
+def test_pieces_that_were_gathered_are_not_paired_with_nothing(bench):
+    steps = "few: {use: toy_first_two, corpus: $pieces}", "sum: {use: toy_add, first: $few, second: $audio}"
+    with pytest.raises(RunError, match="no item in common: they begin with 'a/0' and 'a'"):
+        bench.run(bench.pipeline(CUT, *steps), audio=SOUNDS)
+
+
+def test_pieces_are_gathered_once_for_all_the_steps_that_take_them(bench):
+    steps = (f"{name}: {{use: toy_total, corpus: $slow}}" for name in ("one", "two"))
+    slow = "slow: {use: toy_slow, audio: $pieces, log: log, seconds: 0}"
+    bench.run(bench.pipeline(CUT, slow, *steps, outputs="[one, two]"), audio=SOUNDS, cache=False)
+    assert len(bench.calls()) == 5
+
+
+@pytest.mark.parametrize("second", ["x", "X"])
+def test_two_pieces_are_never_written_to_one_file(bench, second):
+    def twins(audio: Audio) -> Corpus[Audio]:
+        return Corpus((Item("x", {}, audio), Item(second, {}, audio)))
+
+    with pytest.raises(RunError, match="another item was written as pieces/a/"):
+        bench.run(bench.pipeline(CUT), {"pieces.use": twins}, audio=SOUNDS, out="out")

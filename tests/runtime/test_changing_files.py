@@ -61,8 +61,9 @@ def test_a_recording_replaced_during_a_run_fails_and_poisons_no_later_run(bench,
         )
 
 
-def test_nor_does_a_file_that_a_node_opens_itself(bench, plugin):
-    given = {"audio": "in/00.wav", "weights": bench.write("weights", "1"), **plugin}
+@pytest.mark.parametrize("cache", [True, False])
+def test_nor_does_a_file_that_a_node_opens_itself(bench, plugin, cache):
+    given = {"audio": "in/00.wav", "weights": bench.write("weights", "1"), "cache": cache, **plugin}
     bench.write("swap", "2")
     with pytest.raises(RunError, match="weights was changed during the run"):
         bench.run("weighted", **given)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+import voxgraph
 from voxgraph import RunError
+from voxgraph.testing import noise
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses fcntl")
 
@@ -100,3 +102,16 @@ def test_an_output_that_was_opened_during_the_run_is_written_beside_it(bench, ru
     monkeypatch.undo()
     monkeypatch.chdir(bench.folder)
     assert run("first, second", "in", cache=False) == ["first", "second", "status"]
+
+
+def test_a_run_on_features_is_about_the_recordings_that_they_came_from(bench):
+    for name, seed in (("a", 0), ("b", 1)):
+        voxgraph.save(noise(seed=seed), f"{name}.wav")
+        bench.run("mfcc", audio=f"{name}.wav", out=name)
+    bench.run("toy_peak", audio="a.wav", out="a")
+    bench.run("deltas", frames="a/mfcc.npz", out="a")
+    bench.run("toy_gain", audio="a.wav", out="a")
+    assert not Path("a/stale").exists()
+    bench.run("deltas", frames="a/mfcc.npz", out="out")
+    bench.run("normalise", frames="b/mfcc.npz", out="out")
+    assert Path("out/stale/deltas.npz").exists()

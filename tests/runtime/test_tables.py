@@ -71,3 +71,19 @@ def test_frames_and_labels_become_dataframes_too(bench):
     assert tiers.to_pandas().to_numpy().tolist() == [["a", 0, 1, "s"], ["a", 1, 2, "iy"]]
     with pytest.raises(ValueError, match="not of Audio"):
         Corpus.of([noise()]).to_pandas()
+
+
+def test_a_table_gains_no_column_on_which_two_inputs_differ(bench):
+    def tested(train: Corpus[Audio], test: Corpus[Audio]) -> Table:
+        return Table({"id": test.ids})
+
+    train, test = (Corpus.of([noise()], patient=[name], site=["Leeds"]) for name in ("ann", "bob"))
+    pipeline = bench.pipeline("x: {use: toy_total, train: $a, test: $b}", inputs="a: Audio, b: Audio")
+    table = bench.run(pipeline, {"x.use": tested}, a=train, b=test)["x"]
+    assert table.to_pandas().to_dict("records") == [{"id": "0", "site": "Leeds"}]
+
+
+@pytest.mark.parametrize("cell", ["12345678901234567891", "1e5", "007"])
+def test_a_dataframe_keeps_as_text_what_a_number_would_change(cell):
+    frame = Corpus.of([measures(noise())] * 2, record=[cell, "1"], age=["41", "7.5"]).to_pandas()
+    assert (frame["record"].tolist(), frame["age"].tolist()) == ([cell, "1"], [41, 7.5])

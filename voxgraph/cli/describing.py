@@ -28,12 +28,11 @@ def description(thing: str, mermaid: bool) -> str:
         return json.dumps(schema(), indent=1) if thing == "schema" else reference()
     if thing.lower().endswith(".npz"):
         return card(load(thing))
+    if mermaid:
+        return flowchart(check(thing, {}, complete=False))
     parts = []
     if thing.lower().endswith(SUFFIXES) or known.has("pipeline", thing):
-        pipeline = check(thing, {}, complete=False)
-        if mermaid:
-            return flowchart(pipeline)
-        parts.append(pipeline_help(thing, pipeline))
+        parts.append(pipeline_help(thing, check(thing, {}, complete=False)))
     if known.has("node", thing):
         parts.append(node_help(known.find("node", thing)))
     if known.has("type", thing) or thing == "Corpus":

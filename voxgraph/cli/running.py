@@ -56,7 +56,8 @@ def check_and_tell(name: str, arguments: list[str], save: list[str]) -> None:
     prepare(pipeline, Settings(out=Path("out")))
     warn_of_broken()
     count = len(in_order(pipeline.outputs.values()))
-    say(f"{name} is sound: {count} steps give {', '.join(pipeline.outputs)}.")
+    steps = "1 step gives" if count == 1 else f"{count} steps give"
+    say(f"{name} is sound: {steps} {', '.join(pipeline.outputs)}.")
 
 
 def demo_command() -> list[str]:

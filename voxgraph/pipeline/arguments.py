@@ -106,7 +106,7 @@ def listed(written: Written, kind: Any, name: str, make_stage: MakeStage) -> Any
     if len(wanted) != len(items):
         raise ValueError(f"{len(wanted)} values are wanted, not {len(items)}")
     # An override reaches a member by its place, from 1, or by the node that it uses.
-    handles = [(str(place), node_name(item)) for place, item in enumerate(items, 1)]
+    handles = [(str(place), use_of(item)) for place, item in enumerate(items, 1)]
     known = [handle for pair in handles for handle in pair if handle]
     for key, raw in written.overrides.items():
         if (head := key.partition(".")[0]) not in known or head == key:
@@ -121,7 +121,7 @@ def listed(written: Written, kind: Any, name: str, make_stage: MakeStage) -> Any
     return tuple(made) if isinstance(made, list) and kinds.base(kind) is not list else made
 
 
-def node_name(raw: Raw) -> str:
+def use_of(raw: Raw) -> str:
     use = raw.value.get("use", raw) if isinstance(raw.value, dict) else raw
     return use.value if isinstance(use.value, str) else ""
 

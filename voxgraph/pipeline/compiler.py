@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from voxgraph.catalogue import catalogue
 from voxgraph.pipeline import kinds
-from voxgraph.pipeline.arguments import argument, edge, node_name
+from voxgraph.pipeline.arguments import argument, edge, use_of
 from voxgraph.pipeline.definition import SUFFIXES, Definition, locate, read_definition
 from voxgraph.pipeline.graph import Given, Input, Step
 from voxgraph.pipeline.problems import PipelineError, Problems
@@ -217,7 +217,7 @@ class Compiler:
         result = edge(self.use(written, name, opened), gives, name)
         if isinstance(result, Absent):
             raise PipelineError([f"{written.raw.where}: the stage gives nothing without '{result.name}'"])
-        return enclose(opened, result, name, node_name(written.overrides.get("use", written.raw)))
+        return enclose(opened, result, name, use_of(written.overrides.get("use", written.raw)))
 
 
 def is_absent(value: Any) -> bool:

@@ -99,6 +99,7 @@ def around_node(entry: Entry, given: Collection[str]) -> Definition:
     for name, parameter in node.parameters.items():
         default = None if parameter.default is REQUIRED else Raw("null", where)
         kind = stored_kind(parameter.kind)
+        # Any other parameter is an option, whose text is read as the node wants. So is a `list`.
         inputs[name] = Declared(describe(kind) if kind else "list", kind or Any, default, parameter.help)
         if name in given or not default:
             step[name] = Raw(f"${name}", where)

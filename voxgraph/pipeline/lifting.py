@@ -11,6 +11,7 @@ from typing import Any
 from voxgraph.values.arrays import INCIDENTAL
 from voxgraph.values.corpus import Corpus, Item, Pieces
 from voxgraph.values.deferred import Deferred, refuse
+from voxgraph.values.sheet_columns import beside
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,13 +36,8 @@ def lift(call: Callable[..., Any], corpora: Mapping[str, Traced]) -> tuple[Item,
     related = first.inputs.intersection(*(other.inputs for other in others))
     by_id = [{item.id: item for item in corpus.items} for corpus in corpora.values()]
     names = [min(corpus.inputs, default=name) for name, corpus in corpora.items()]
-    if not related and all(by_id) and not set(first.ids).intersection(*by_id):
-        firsts = {name: f"'{next(iter(items))}' in {name}=" for name, items in zip(names, by_id)}
-        raise ValueError(
-            "files are paired by name and sub-folder, and none pair: the first are "
-            f"{' and '.join(firsts.values())}. Name and nest them alike. "
-            "For one file, give it and not its folder"
-        )
+    if all(by_id) and not set(first.ids).intersection(*by_id):
+        raise ValueError(pairing_error(names, [corpus.ids[0] for corpus in corpora.values()], bool(related)))
     lifted = []
     for id in dict.fromkeys(id for items in by_id for id in items):
         partners = [items[id] for items in by_id if id in items]
@@ -54,6 +50,19 @@ def lift(call: Callable[..., Any], corpora: Mapping[str, Traced]) -> tuple[Item,
         if not (lacking and related):
             lifted.append(Item(id, columns, task, partners[0].identity))
     return tuple(lifted)
+
+
+def pairing_error(names: list[str], first_ids: list[str], related: bool) -> str:
+    if related:
+        return (
+            f"its corpora have no item in common: they begin with {' and '.join(map(repr, first_ids))}. "
+            "To pair pieces with their recordings, put this step before any that takes the whole corpus"
+        )
+    firsts = " and ".join(dict.fromkeys(f"'{id}' in {name}=" for name, id in zip(names, first_ids)))
+    return (
+        f"files are paired by name and sub-folder, and none pair: the first are {firsts}. "
+        "Name and nest them alike. For one file, give it and not its folder"
+    )
 
 
 def as_corpus(value: Any, name: str) -> Any:
@@ -75,5 +84,6 @@ def spread(id: str, columns: Mapping[str, str], value: Any) -> Any:
 
 def pieces_of(id: str, columns: Mapping[str, str], corpus: Corpus[Any]) -> Corpus[Any]:
     """The pieces of one recording take its id before their own, and inherit its columns."""
-    items = (Item(f"{id}/{item.id}", {**columns, **item.columns}, item.value) for item in corpus.items)
+    inherited = beside({name for item in corpus.items for name in item.columns}, columns)
+    items = (Item(f"{id}/{item.id}", {**inherited, **item.columns}, item.value) for item in corpus.items)
     return Corpus(tuple(items))

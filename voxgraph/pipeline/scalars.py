@@ -87,5 +87,5 @@ def scalar(raw: Raw, kind: Any) -> Any:
     raise ValueError(
         reasons[0]
         if reasons
-        else f"{describe(kind)} comes from an input or a step: write `$name`, not '{text}'"
+        else f"{describe(kind)} comes from a pipeline's input or step: write `$name` there, not '{text}'"
     )

@@ -16,11 +16,12 @@ from voxgraph.values.plumbing import capture
 def bind(results: Sequence[Any], inputs: Mapping[Input, Any]) -> list[Any]:
     """The call that gives each result, once the inputs have these values."""
     tasks: dict[Input | Step, Any] = {source: traced(value, source.name) for source, value in inputs.items()}
+    corpora: dict[Input | Step, Deferred] = {}  # Shared, so that pieces are gathered once for all readers.
     for step in in_order(results):
-        arguments = {
-            name: Deferred(as_corpus, (tasks[edge], name)) if name in step.whole else tasks[edge]
-            for name, edge in step.edges.items()
-        }
+        arguments = {name: tasks[edge] for name, edge in step.edges.items()}
+        for name, edge in step.edges.items():
+            if name in step.whole:
+                arguments[name] = corpora.setdefault(edge, Deferred(as_corpus, (tasks[edge], name)))
         call = Call(
             step.function, step.options, tuple(arguments), step.whole, step.name, is_corpus(step.kind)
         )

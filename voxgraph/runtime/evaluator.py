@@ -55,7 +55,7 @@ class Evaluator:
         """Evaluate one item. Its failure is an outcome, and costs no other item."""
         start = perf_counter()
         try:
-            with passes_run_by(partial(one_by_one, make=self.plain)):
+            with passes_run_by(partial(one_by_one, make=self.verified_call)):
                 computed = as_computed(evaluate([task], self.make)[0])
         except Exception as error:
             return Outcome(error=explain(error), trace=traceback.format_exc(), seconds=perf_counter() - start)
@@ -75,7 +75,7 @@ class Evaluator:
             return replace(as_computed(computed), seconds=0.0)
         arguments = tuple(as_computed(fetch(argument)) for argument in task.arguments)
         known = len(self.remarks)
-        computed = self.timed(task, arguments, key)
+        computed = self.measured_call(task, arguments, key)
         remarks = list(dict.fromkeys(self.remarks[known:]))
         if any(remark.status == "failed" for remark in remarks):
             computed.key = None  # What was learnt from only some items is not kept: the rest may work later.
@@ -83,10 +83,13 @@ class Evaluator:
             computed.seconds = 0.0
         return computed
 
-    def timed(self, task: Deferred, arguments: tuple[Computed, ...], key: str | None) -> Computed:
-        start, option_files = perf_counter(), self.keys.option_files if key else ()
+    def measured_call(self, task: Deferred, arguments: tuple[Computed, ...], key: str | None) -> Computed:
+        options = task.function.options.values() if isinstance(task.function, Call) else ()
+        # Making a key finds the files of options at any depth, such as inside a stage.
+        option_files = self.keys.option_files if key else [path for path in options if isinstance(path, Path)]
+        start = perf_counter()
         with doubts() as reasons, noted_rates() as rates, self.keys.files.unchanged(option_files):
-            value = self.plain(Deferred(task.function, arguments), lambda argument: argument.value)
+            value = self.verified_call(Deferred(task.function, arguments), lambda argument: argument.value)
         computed = Computed(value, key, reasons, min(rates, default=None), perf_counter() - start)
         if not lifts(task):
             self.tally[step_of(task), "nanoseconds"] += round(computed.seconds * 1e9)
@@ -94,7 +97,7 @@ class Evaluator:
         computed.inherit(arguments)
         return computed
 
-    def plain(self, task: Deferred, fetch: Fetch) -> Any:
+    def verified_call(self, task: Deferred, fetch: Fetch) -> Any:
         """The call alone, with no cache. It fails if a file is not the one that the run first saw."""
         values = [fetch(argument) for argument in task.arguments]
         with self.keys.files.unchanged([value for value in values if isinstance(value, Path)]):

@@ -17,6 +17,7 @@ from voxgraph.runtime.caching.digests import content_digest
 
 STALE = "stale"
 RECORDS = ("run.json", "status.csv", "report.html")
+NOT_YET_KNOWN = "unfinished"  # The subject of a file until its run ends.
 IN_USE = "is read-only, or open in a program such as Excel"
 
 
@@ -38,6 +39,7 @@ class Folder:
         self.run = os.urandom(8).hex()
         self.earlier = read_ledger(path)
         self.written: dict[str, Written] = {}
+        self.taken: set[str] = set()  # The same names, as a file system that ignores case sees them.
         # For each joined table: its header, once an item has given rows, and its unfinished file.
         self.tables: dict[str, tuple[bytes, BinaryIO]] = {}
         self.empty_tables: dict[str, bytes] = {}
@@ -80,6 +82,8 @@ class Folder:
         for file in files:
             if not file.header:
                 self.claim(file.name)
+                if file.name.casefold() in self.taken and file.name not in RECORDS:
+                    raise ValueError(f"another item was written as {file.name}. Give each its own id")
             elif file.content and self.tables.get(file.name, (file.header,))[0] != file.header:
                 raise ValueError(f"its columns in {file.name} are not those of the items before it")
         for file in files:
@@ -109,7 +113,7 @@ class Folder:
 
     def publish(self, name: str, part: BinaryIO, digest: str, is_model: bool = False) -> None:
         target = self.path / inside(name)
-        line = Written(name, digest, "" if is_model else self.run, self.run)
+        line = Written(name, digest, "" if is_model else NOT_YET_KNOWN, self.run)
         self.journal.write(line.line())
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -122,6 +126,7 @@ class Folder:
             self.publish(spare, part, digest, is_model)
             raise ValueError(f"{target} {IN_USE}, so the new one is {self.path / spare}") from None
         self.written[name] = line
+        self.taken.add(name.casefold())
 
     def retire(self, outputs: Sequence[str], subject: str) -> list[str]:
         """Move to `stale/` the earlier files that could pass for this run's, and say what was done.
@@ -130,12 +135,17 @@ class Folder:
             outputs: The names of this run's outputs, or none if it made nothing.
             subject: A digest of this run's recordings.
         """
-        self.written = {
-            name: line._replace(subject=line.subject and subject) for name, line in self.written.items()
-        }
         earlier = [lines[-1] for name, lines in self.earlier.items() if (self.path / name).is_file()]
+        read = [line for line in earlier if identity(self.path / line.name) in self.input_files]
+        if read and len(read) == len(
+            self.input_files
+        ):  # Made from earlier outputs alone, it shares their subject.
+            subject = max(line.subject for line in read) or subject
+        for name, line in self.written.items():
+            if line.subject:
+                self.written[name] = line._replace(subject=subject)
         replaced = {line.run for line in earlier if line.name in self.written and line.name not in RECORDS}
-        continued = {line.run for line in earlier if identity(self.path / line.name) in self.input_files}
+        continued = {line.run for line in read}
         own = tuple(f"{output}{end}" for output in outputs for end in "./")
 
         def is_foreign(line: Written) -> bool:

@@ -1,5 +1,6 @@
 """What a run is told, and what it gives back."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -87,6 +88,15 @@ class Result(Mapping[str, Any]):
         if self.error or self.having("failed"):
             return "failed"
         return "flagged" if self.flags or self.having("flagged") else "ok"
+
+    def summary(self) -> dict[str, Any]:
+        """How the run went, for its record."""
+        return {
+            "status": self.verdict,
+            "error": explain(self.error) if self.error else None,
+            "flags": self.flags,
+            "items": Counter(status for _, status, _ in self.statuses()),
+        }
 
     def statuses(self) -> list[tuple[str, str, str]]:
         """Each item's id, the worst that happened to it, and every reason."""

@@ -10,19 +10,14 @@ from voxgraph.pipeline.graph import Input, Pipeline
 from voxgraph.pipeline.problems import Problems
 from voxgraph.runtime.caching.sources import package_digest
 from voxgraph.runtime.caching.store import Cache
-from voxgraph.runtime.evaluation import Evaluation
 from voxgraph.runtime.inputs import open_inputs
-from voxgraph.runtime.outputs import (
-    Request,
-    check_outputs,
-    item_tasks,
-    wanted,
-)
-from voxgraph.runtime.record import Record
+from voxgraph.runtime.outputs import Request, check_outputs, item_tasks, wanted
+from voxgraph.runtime.record import provenance
 from voxgraph.runtime.result import Result, Settings
+from voxgraph.runtime.steps import StepRunner
 from voxgraph.runtime.workers.pool import WorkerPool
 from voxgraph.runtime.workers.threads import single_blas_thread
-from voxgraph.runtime.writing import open_writer
+from voxgraph.runtime.writing import Writer
 from voxgraph.values.corpus import Corpus
 
 
@@ -32,19 +27,18 @@ def run(name: str | Path, arguments: Mapping[str, Any], settings: Settings) -> R
     inputs, pool = prepare(pipeline, settings)
     ids = [id for opened in inputs.values() if isinstance(opened, Corpus) for id in opened.ids]
     result = Result(folder=settings.out, reached=dict.fromkeys(ids, False))
-    evaluation = Evaluation(settings, pool, result, pipeline.name)
-    record = Record(pipeline, inputs, evaluation)
-    with result.trying(), open_writer(pipeline, inputs, settings, result) as writer:
-        record.begin(writer.folder)
+    steps = StepRunner(settings, pool, result, pipeline.name)
+    writer = Writer(pipeline, inputs, settings, result)
+    with result.trying(), writer.opened():
         with result.trying(), single_blas_thread(), closing(pool):
-            values = evaluation.values(wanted(pipeline, settings), inputs)
+            values = steps.values(wanted(pipeline, settings), inputs)
             writer.write_values(values)
             # Each item is written as soon as it is evaluated, so memory does not grow with the corpus.
             for tasks in item_tasks(values, Request.of(pipeline, inputs, settings)):
-                for item in evaluation.outcomes(tasks):
+                for item in steps.outcomes(tasks):
                     writer.write_item(item)
-            writer.finish()
-        record.finish(writer.folder)
+            writer.finish_items()
+        writer.write_record(provenance(pipeline, inputs, pool.evaluator))
     return result
 
 

@@ -69,9 +69,9 @@ def passes_run_by(runner: Runner) -> Iterator[None]:
 class Corpus(Generic[T_co]):
     """An ordered, lazy collection. Each pass over it computes its values anew, unless it was loaded.
 
-    In a pipeline, a pass runs on the workers and through the cache. With `--skip-failed`, a step whose
-    first pass loses items starts again without them. A later pass just leaves out those that fail, so pair
-    its values with columns through `entries` or after `load`.
+    In a pipeline, a pass runs on the workers and through the cache, unless the node makes it in a thread of
+    its own. With `--skip-failed`, a step whose first pass loses items starts again without them. A later pass
+    just leaves out those that fail, so pair its values with columns through `entries` or after `load`.
 
     >>> words = Corpus.of(["a", "bee", "sea"], speaker=["ann", "bob", "ann"])
     >>> list(words.map(len))

@@ -1,12 +1,16 @@
 """Results as pandas DataFrames. Only `to_pandas` imports this, so pandas stays optional."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from voxgraph.values.frames import Frames
 from voxgraph.values.segments import Segments
 from voxgraph.values.sheet_columns import sheet_columns
-from voxgraph.values.table import NUMBER, TEXT_COLUMNS, Measures, Table
+from voxgraph.values.table import TEXT_COLUMNS, Measures, Table
+
+# What a float holds exactly. `007`, `1e5` and a patient's number of twenty digits stay text.
+EXACT_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?")
 
 
 def pandas() -> Any:
@@ -44,7 +48,7 @@ def corpus_dataframe(items: Sequence[tuple[str, Mapping[str, str], Any]]) -> Any
     frames = [dataframe(value).rename(columns={"id": "row_id"}) for value in values]
     sheet = pd.DataFrame([sheet_columns(value, item[1]) for item, value in zip(items, values)]).fillna("")
     for name in sheet.columns.difference(TEXT_COLUMNS):
-        if sheet[name].any() and all(NUMBER.fullmatch(cell) for cell in sheet[name] if cell):
+        if sheet[name].any() and all(EXACT_NUMBER.fullmatch(cell) for cell in sheet[name] if cell):
             sheet[name] = pd.to_numeric(sheet[name])
     rows = [row for row, frame in enumerate(frames) for _ in range(len(frame))]
     ids = pd.DataFrame({"id": [items[row][0] for row in rows]})

@@ -37,8 +37,9 @@ def unusual_rates(rates: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     """The id of each item whose rate is not the commonest, with the reason to flag it."""
     counts = Counter(rates.values())
     usual = max(counts, key=lambda rate: (counts[rate], rate), default=0)
-    advice = f"Bring them all to a rate of {min(counts, default=0)} Hz, as `voxgraph run resample` does"
+    lowest = min(counts, default=0)
+    advice = f"To compare them, bring them all to a rate of {lowest} Hz, as `voxgraph run resample` does"
     for id, rate in rates.items():
         if rate != usual:
             reach = f"its sample rate gives features up to {rate // 2} Hz, and others' up to {usual // 2} Hz"
-            yield id, f"{reach}, so they cannot be compared. {advice}"
+            yield id, f"{reach}. {advice}"

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 # What any write, replacement or rename changes: a file's inode, size and two times.
 Stamp = tuple[int, int, int, int]
@@ -27,14 +28,18 @@ def stamp_of(path: str | Path) -> Stamp:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-class FileDigests(dict[Path, tuple[str, Stamp]]):
-    """Each file that a run has met, with its digest and its stamp at the time."""
+class Version(NamedTuple):
+    digest: str
+    stamp: Stamp
+
+
+class FileDigests(dict[Path, Version]):
+    """The version of each file that a run first met."""
 
     def digest(self, path: Path) -> str:
         if path not in self:
-            stamp = stamp_of(path)
-            self[path] = content_digest(path), stamp
-        return self[path][0]
+            self[path] = Version(stamp=stamp_of(path), digest=content_digest(path))
+        return self[path].digest
 
     def among(self, paths: Iterable[Path]) -> "FileDigests":
         return FileDigests({path: self[path] for path in paths if path in self})
@@ -42,14 +47,14 @@ class FileDigests(dict[Path, tuple[str, Stamp]]):
     @contextmanager
     def unchanged(self, paths: Iterable[Path]) -> Iterator[None]:
         """Fail unless these files hold what was hashed for the whole of the block."""
-        stamps: dict[Path, Stamp] = {}
+        before: dict[Path, Stamp] = {}
         for path in paths:
             with suppress(OSError):  # A file that cannot be read is reported by its reader.
-                digest, stamps[path] = self.digest(path), stamp_of(path)
+                digest, before[path] = self.digest(path), stamp_of(path)
                 # A backup or a change of owner moves the stamp and leaves the content.
-                if stamps[path] != self[path][1] and content_digest(path) == digest:
-                    self[path] = digest, stamps[path]
+                if before[path] != self[path].stamp and content_digest(path) == digest:
+                    self[path] = Version(digest, before[path])
         yield
-        for path, stamp in stamps.items():
-            if not stamp == self[path][1] == stamp_of(path):
+        for path, stamp in before.items():
+            if stamp != self[path].stamp or stamp != stamp_of(path):
                 raise ValueError(f"{path} was changed during the run. Run it again")

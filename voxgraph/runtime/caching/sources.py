@@ -36,8 +36,9 @@ def package_digest(name: str) -> str | None:
     if name in ("__main__", "__mp_main__") or not (roots or file):
         return None
     if file and not roots:
-        # A plugin file's module is named for the very text that was loaded.
-        roots = [file] * (not name.startswith(FILE_PREFIX)) + neighbours(Path(file))
+        roots = neighbours(Path(file))
+        if not name.startswith(FILE_PREFIX):  # A plugin file's module is named for the text that was loaded.
+            roots.append(file)
     files = [(path.removeprefix(root), path, stamp_of(path)) for root in roots for path in files_below(root)]
     # Files edited under a running process no longer say which code is in its memory.
     if any(_imported_ns < changed <= time.time_ns() for *_, stamp in files for changed in stamp[2:]):

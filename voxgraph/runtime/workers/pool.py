@@ -35,7 +35,7 @@ class WorkerPool:
         name, _, address = (executor or "processes").partition("=")
         self.entry, self.address = catalogue().find("executor", name), address or None
         self.jobs, self.always = jobs or core_count(), bool(executor)
-        self.local = Evaluator(cache, Keys())
+        self.evaluator = Evaluator(cache, Keys())
         self.run = os.urandom(8).hex()
         self.executor: Executor | None = None
         self.stack = ExitStack()
@@ -61,7 +61,7 @@ class WorkerPool:
                 else:
                     yield from self.shared(tasks[done:], functions, pace)
                     return
-            outcome = self.local.attempt(task)
+            outcome = self.evaluator.attempt(task)
             # The first item also pays for imports and tables, so the second one replaces its time.
             pace = outcome.seconds if done < 2 else 0.8 * pace + 0.2 * outcome.seconds
             yield outcome
@@ -104,10 +104,10 @@ class WorkerPool:
         self, tasks: Sequence[Any], functions: SharedFunctions, send_them: bool = True
     ) -> Future[bytes]:
         """A batch that cannot be sent gives a future that has failed."""
-        executor, files = self.started(), self.local.keys.files.among(files_in(tasks))
+        executor, files = self.started(), self.evaluator.keys.files.among(files_in(tasks))
         try:
             shared, pickled = functions.pickled if send_them else None, functions.pickle_tasks(tasks)
-            batch = TaskBatch(functions.name, shared, pickled, catalogue().files, self.local.cache, files)
+            batch = TaskBatch(functions.name, shared, pickled, catalogue().files, self.evaluator.cache, files)
             return executor.submit(work, self.run, batch)
         except (BrokenExecutor, *UNSENDABLE) as error:
             failed: Future[bytes] = Future()
@@ -121,7 +121,7 @@ class WorkerPool:
         try:
             result: BatchResult | None = pickle.loads(future.result())
         except UNSENDABLE:
-            return [self.local.attempt(task) for task in tasks]
+            return [self.evaluator.attempt(task) for task in tasks]
         except Exception as error:
             if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
                 raise
@@ -131,6 +131,6 @@ class WorkerPool:
             functions.holders.clear()
             return self.receive(tasks, functions, self.submit(tasks, functions))
         functions.holders.add(result.worker)
-        self.local.tally.update(result.tally)
-        self.local.keys.files.update(result.files)
+        self.evaluator.tally.update(result.tally)
+        self.evaluator.keys.files.update(result.files)
         return result.outcomes

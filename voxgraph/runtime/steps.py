@@ -19,7 +19,7 @@ FAILED = object()
 
 
 @dataclass
-class Evaluation:
+class StepRunner:
     """Errors, flags and the status of each item go into `result` as they occur."""
 
     settings: Settings
@@ -54,12 +54,12 @@ class Evaluation:
         """
         items = [item for value in task.arguments if isinstance(value, Corpus) for item in value.items]
         passes = StepPasses(self, step_of(task), {item.identity for item in items})
-        evaluator = replace(self.pool.local, remarks=self.result.remarks)
+        evaluator = replace(self.pool.evaluator, remarks=self.result.remarks)
         try:
             with passes_run_by(passes):
                 computed = evaluator.make(task, lambda argument: argument)
         except Exception:
-            if not passes.lost:
+            if not passes.lost:  # Otherwise this is the pass stopping the node, which may have reworded it.
                 raise
         if passes.lost:
             return self.without_failed_items(Deferred(task.function, tuple(map(passes.kept, task.arguments))))
@@ -99,7 +99,7 @@ class StepPasses:
         lost: Those of them that failed in that pass, if the run goes on without them.
     """
 
-    evaluation: Evaluation
+    runner: StepRunner
     step: str
     given: set[object]
     lost: set[object] = field(default_factory=set)
@@ -108,7 +108,7 @@ class StepPasses:
         """The node learns of failures at the end of the pass, so that every reason is known."""
         given, self.given = self.given, set()
         failed, total = [], 0
-        for item in self.evaluation.outcomes(items, self.step):
+        for item in self.runner.outcomes(items, self.step):
             total += 1
             if item.value.error:
                 failed.append(item.identity)
@@ -117,7 +117,7 @@ class StepPasses:
         count = f"{len(failed)} of {total} items failed"
         if failed and len(failed) == total:
             raise ValueError(count)
-        if failed and not self.evaluation.settings.skip_failed:
+        if failed and not self.runner.settings.skip_failed:
             raise ValueError(f"{count}. Fix them, or go on with the rest by --skip-failed")
         if lost := given.intersection(failed):
             self.lost = lost

@@ -93,7 +93,7 @@ def test_a_run_into_a_speakers_folder_hides_only_what_it_wrote(put, corpus_at, t
 
 def test_sound_is_found_under_any_suffix_and_other_files_are_not(put, corpus_at, tmp_path):
     sound = put("a.wav").read_bytes()
-    put("b.take1", sound), put("c", sound), put("d.mov", b"damaged")
+    put("b.take1", sound), put("c", sound), put("d.mov", b"damaged"), put("a.wav.bak", sound)
     put("README", "words"), put("e.f0", bytes(range(256)) * 40), put("script.al", "no sound " * 999)
     corpus = corpus_at(tmp_path)
     assert corpus.ids == ["a", "b", "c", "d"]

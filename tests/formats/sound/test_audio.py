@@ -132,8 +132,8 @@ def test_another_file_cut_short_is_flagged(put, hear, name):
 @pytest.mark.parametrize("suffix", [".ogg", ".flac"])
 def test_streams_joined_end_to_end_are_all_read(put, hear, suffix):
     first, second = (put(f"{n}{suffix}", np.random.default_rng(n).normal(0, 0.1, 32000)) for n in (1, 2))
-    joined = hear(put(f"x{suffix}", first.read_bytes() + second.read_bytes()))
-    assert joined.duration == pytest.approx(4, abs=0.05)
+    joined = put(f"x{suffix}", first.read_bytes() + second.read_bytes())
+    assert [hear(joined, start=start).duration for start in ("", "1")] == pytest.approx([4, 3], abs=0.05)
 
 
 def test_an_mp3_that_starts_in_the_middle_of_a_frame_is_read_to_its_end(variable_mp3, put, hear):
@@ -155,6 +155,14 @@ def test_codecs_that_libsndfile_knows_best_keep_its_rate_and_samples(put, hear, 
     np.testing.assert_allclose(
         hear(path).samples, soundfile.read(path, soundfile.info(path).frames)[0], atol=1e-6
     )
+
+
+@pytest.mark.parametrize(("coding", "cause"), [("ulaw", "sph2pipe"), ("pcm", "damaged|no samples")])
+def test_bytes_that_claim_to_be_shorten_are_never_read_as_plain_samples(put, hear, coding, cause):
+    data = put("x.sph", sine(), format="NIST").read_bytes()
+    header = data[:1024].replace(b"-s3 pcm", f"-s26 {coding},embedded-shorten-v2.00".encode())
+    with pytest.raises(ValueError, match=cause):
+        hear(put("x.sph", header[:1024] + data[1024:]))
 
 
 def with_data_size(path, size):

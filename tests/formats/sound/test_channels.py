@@ -52,3 +52,9 @@ def test_two_people_who_talk_at_once_are_flagged(put, hear, talk):
 def test_one_person_on_a_near_and_a_far_microphone_is_read_from_the_near_one(put, hear, talk):
     heard = hear(put("x.wav", np.c_[talk(0), 0.5 * across_a_room(talk(0))], subtype="FLOAT"))
     np.testing.assert_allclose(heard.samples, talk(0), atol=1e-6)
+
+
+def test_fricatives_that_one_microphone_hears_better_are_not_a_second_voice(put, hear, talk):
+    fricatives = np.diff(hiss(0, 0.03, 48004), 4) / 2 * (np.arange(48000) % 12000 > 8000)
+    bright = talk(0) + fricatives
+    hear(put("x.wav", np.c_[bright, np.convolve(bright, [0.25, 0.5, 0.25], "same")]))

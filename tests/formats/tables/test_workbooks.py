@@ -86,11 +86,11 @@ def test_hidden_sheets_are_skipped_times_are_read_and_rows_keep_their_numbers(bo
     sheet = workbook.create_sheet()
     sheet["B3"], sheet["C3"] = "path", "start"
     sheet["B4"], sheet["C4"] = "1.wav", time(0, 0, 0, 250_000)
-    sheet["B5"], sheet["C5"] = "2.wav", "soon"
+    sheet["B5"], sheet["C5"] = "2.wav", "#DIV/0!"
     workbook.save(tmp_path / "m.xlsx")
     corpus = corpus_at(tmp_path / "m.xlsx")
     assert [audio.duration for audio in corpus.take([0])] == [0.75]
-    with pytest.raises(ValueError, match=r"m\.xlsx:5: 'soon' is not a time"):
+    with pytest.raises(ValueError, match=r"m\.xlsx:5: '#DIV/0!' is not a time"):
         corpus.load()
 
 

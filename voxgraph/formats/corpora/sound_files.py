@@ -44,6 +44,8 @@ def select_recordings(paths: Iterable[str]) -> list[str]:
     for path in others:
         stem, suffix = os.path.splitext(path)
         is_recording = suffix.lower() in RARER_RECORDINGS
+        if by_stem.get(os.path.splitext(stem)[0]) == stem:  # A copy, such as `talk.wav.bak`.
+            continue
         if stem in by_stem:
             if is_recording:
                 logging.getLogger("voxgraph").warning("%s is read in place of %s", by_stem[stem], path)

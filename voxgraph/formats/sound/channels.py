@@ -9,7 +9,10 @@ import numpy as np
 from voxgraph.values.arrays import Array
 from voxgraph.values.doubt import flag
 
-FRAME_SECONDS = 0.128
+# Levels are measured on sums of neighbouring samples at about this rate, so that vowels count and fricatives,
+# on which microphones differ most, do not. A frame is this many sums, or about 0.13 s.
+LEVEL_RATE = 4000
+SUMS_PER_FRAME = 512
 # A channel with this share of the loudest one's energy (-40 dB) is an unused input.
 UNUSED_SHARE = 1e-4
 # Channels whose samples correlate this well are copies of each other, and need no closer look.
@@ -41,7 +44,8 @@ class ChannelSurvey:
 
     def __init__(self, channel_count: int, rate: int) -> None:
         self.channel_count, self.rate = channel_count, rate
-        self.frame_size = max(round(FRAME_SECONDS * rate), 2)
+        self.samples_per_sum = max(round(rate / LEVEL_RATE), 1)
+        self.frame_size = SUMS_PER_FRAME * self.samples_per_sum
         self.products = np.zeros((channel_count, channel_count))
         self.frame_energies: list[Array] = []
         self.loudest_frames: list[tuple[float, Array]] = []  # Each with its energy, the loudest first.
@@ -50,7 +54,12 @@ class ChannelSurvey:
         self.products += np.vecdot(channels[:, None], channels)
         count = channels.shape[1] // self.frame_size
         frames = channels[:, : count * self.frame_size].reshape(len(channels), count, self.frame_size)
-        self.frame_energies.append(energies := np.vecdot(frames, frames))
+        groups = frames.reshape(len(channels), count * SUMS_PER_FRAME, self.samples_per_sum)
+        sums = (groups @ np.ones(self.samples_per_sum, np.float32)).reshape(
+            len(channels), count, SUMS_PER_FRAME
+        )
+        sums -= sums.mean(axis=2, keepdims=True)  # An offset is not sound.
+        self.frame_energies.append(energies := np.vecdot(sums, sums))
         totals = energies.sum(axis=0)
         candidates = [(float(totals[n]), frames[:, n].copy()) for n in totals.argsort()[-LOUDEST_FRAMES:]]
         self.loudest_frames = nlargest(LOUDEST_FRAMES, self.loudest_frames + candidates, key=itemgetter(0))

@@ -86,8 +86,8 @@ def decode(path: Path, size_was_checked: bool, ignore_size: bool) -> Iterator[Bl
 
 
 def _has_video(media: Any) -> bool:
-    """An album's cover is a video stream too, but has no frame rate."""
-    return any(video.average_rate for video in media.streams.video)
+    """An album's cover is a video stream too, but has no clock."""
+    return any(not video.disposition & av.stream.Disposition.attached_pic for video in media.streams.video)
 
 
 def _frames(media: Any, track: Any, size_was_checked: bool) -> Iterator[Any]:

@@ -38,6 +38,8 @@ def check_header(file: BinaryIO, head: bytes) -> bool:
         return _check_chunks(file, head, length)
     if head.startswith(b"OggS"):
         _check_ogg(file, length)
+    elif head.startswith(b"NIST_1A") and b"law,embedded-shorten" in head:
+        raise ValueError("it is SPHERE compressed with Shorten. Convert it with `sph2pipe -f wav`")
     elif head.startswith(b"NIST_1A") and b"shorten" not in head:
         fields = {name: int(number) for name, number in re.findall(rb"(\w+) -i (\d+)", head)}
         frame_bytes = fields.get(b"channel_count", 1) * fields.get(b"sample_n_bytes", 1)

@@ -13,7 +13,7 @@ import numpy as np
 import soundfile
 
 from voxgraph.formats.sound.blocks import BLOCK_SAMPLES, DAMAGED, Block, check_length
-from voxgraph.formats.sound.span import WHOLE, Span
+from voxgraph.formats.sound.span import Span
 from voxgraph.values.arrays import Array
 from voxgraph.values.audio import Audio
 from voxgraph.values.doubt import flag
@@ -90,7 +90,8 @@ def decode(path: Path, span: Span) -> Iterator[Block]:
             flag(DAMAGED)
             raise NeedsFFmpeg from None
         # Ogg and FLAC files can be joined end to end, and it reads only the first.
-        is_joined = container in ("OGG", "FLAC") and span == WHOLE and _unread_bytes(sound) > ID3V1_BYTES
+        may_be_joined = container in ("OGG", "FLAC") and stop == sound.frames
+        is_joined = may_be_joined and _unread_bytes(sound) > ID3V1_BYTES
         if is_joined or (length_is_known and position < stop):
             raise NeedsFFmpeg
 

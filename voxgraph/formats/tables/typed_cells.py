@@ -35,7 +35,7 @@ def workbook_rows(path: Path) -> dict[str, list[NumberedRow]]:
     """The rows of each sheet that is not hidden, by its name, numbered as the spreadsheet shows them."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    found = {}
+    found: dict[str, list[NumberedRow]] = {}
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path))) as workbook:
             for about in workbook.sheets_metadata:
@@ -43,8 +43,9 @@ def workbook_rows(path: Path) -> dict[str, list[NumberedRow]]:
                     sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                     if sheet.height * sheet.width > MAX_CELLS:
                         raise ValueError(f"the sheet '{about.name}' has more than {MAX_CELLS:,} cells")
-                    rows = enumerate(sheet.to_python(), 1 + (sheet.start or (0, 0))[0])
-                    found[about.name] = [(n, list(map(_workbook_cell_text, cells))) for n, cells in rows]
+                    values = sheet.to_python(preserve_errors=True)
+                    rows = [list(map(_workbook_cell_text, cells)) for cells in values]
+                    found[about.name] = list(enumerate(rows, 1 + (sheet.start or (0, 0))[0]))
     except CalamineError as error:
         raise ValueError(
             f"it cannot be opened as a workbook ({error}). Save it again, with no password"
@@ -53,7 +54,10 @@ def workbook_rows(path: Path) -> dict[str, list[NumberedRow]]:
 
 
 def _workbook_cell_text(value: object) -> str:
-    return str(value).upper() if isinstance(value, bool) else cell_text(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    # A formula that failed has its `#DIV/0!` as a value. It must not pass for an empty cell.
+    return cell_text(getattr(value, "value", value))
 
 
 def is_dataframe(value: object) -> bool:

@@ -217,3 +217,10 @@ def test_a_node_that_catches_every_error_still_starts_again_without_the_item(ben
     bench.write(f"{bench.sounds(2)}/00.wav", "not sound")
     pipeline = bench.pipeline("x: {use: toy_total, corpus: $audio}")
     assert bench.run(pipeline, {"x.use": forgiving}, audio="in", skip_failed=True)["x"] == {"01": 2}
+
+
+def test_a_failed_item_keeps_the_doubts_that_came_before(bench):
+    bench.write(f"{bench.sounds(1)}/00.txt", "0\t0.01\ta\n0.01\tlater\tb\n0.02\t0.03\tc\n")
+    bench.cli("run", bench.pipeline("x: {use: tier, source: $audio}", inputs="audio: Recording"), "audio=in")
+    (row,) = bench.table("out/status.csv")
+    assert (row["status"], "line 2" in row["reason"]) == ("failed", True)

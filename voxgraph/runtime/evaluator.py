@@ -53,12 +53,20 @@ class Evaluator:
 
     def attempt(self, task: Any) -> Outcome:
         """Evaluate one item. Its failure is an outcome, and costs no other item."""
-        start = perf_counter()
+        start, reasons = perf_counter(), dict[str, None]()
+
+        def make(task: Deferred, fetch: Fetch) -> Computed:
+            computed = self.make(task, fetch)
+            reasons.update(dict.fromkeys(computed.reasons))  # An early doubt often explains a later failure.
+            return computed
+
         try:
             with passes_run_by(partial(one_by_one, make=self.verified_call)):
-                computed = as_computed(evaluate([task], self.make)[0])
+                computed = as_computed(evaluate([task], make)[0])
         except Exception as error:
-            return Outcome(error=explain(error), trace=traceback.format_exc(), seconds=perf_counter() - start)
+            return Outcome(
+                None, tuple(reasons), None, explain(error), traceback.format_exc(), perf_counter() - start
+            )
         value = computed.value
         if isinstance(value, Pieces):
             value = Pieces([piece.holding(self.attempt(piece.value)) for piece in value.items])

@@ -112,9 +112,9 @@ class Result(Mapping[str, Any]):
 
     def note(self, id: str, outcome: Outcome) -> None:
         self.reach([id])
-        self.remarks += [Remark(id, "flagged", reason) for reason in outcome.reasons]
         if outcome.error:
             self.remarks.append(Remark(id, "failed", outcome.error))
+        self.remarks += [Remark(id, "flagged", reason) for reason in outcome.reasons]
         if outcome.trace and len(self.traces) < MOST_TRACES:
             self.traces.append(outcome.trace)
 

@@ -169,10 +169,10 @@ def _blocks(frames: Iterator[tuple[float, Any]]) -> Iterator[Block]:
         while count := min(round(silence * rate) - silent_samples, BLOCK_SAMPLES):
             yield Block(np.zeros((len(layout.channels), count), np.float32), rate)
             silent_samples += count
-        converter = av.AudioResampler("fltp", layout, rate)
+        converter = av.AudioResampler("flt", layout, rate)  # Older PyAV crashes on eight separate planes.
         for joined in chain(_joined(frame for _, frame in run), [None]):
             for frame in converter.resample(joined):
-                yield Block(frame.to_ndarray(), rate)
+                yield Block(frame.to_ndarray().reshape(frame.samples, -1).T, rate)
 
 
 def _joined(frames: Iterator[Any]) -> Iterator[Any]:

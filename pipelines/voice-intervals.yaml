@@ -3,19 +3,33 @@ description: The measures of `voice` for each labelled interval of a tier.
 inputs:
   audio: {type: Corpus, help: "Recordings, each with a TextGrid or other label file of the same name beside it."}
   tier: {type: str, default: phones, help: The tier whose labelled intervals are measured.}
-  floor_hz: {type: float, default: 75, help: The lowest pitch looked for.}
-  ceiling_hz: {type: float, default: 600, help: The highest pitch looked for.}
-  formant_ceiling_hz: {type: float, default: 5500, help: "5500 suits women, 5000 men, 8000 children."}
+  floor_hz: {type: float, default: null, help: "The lowest pitch. With this or ceiling_hz, the figures are Praat's."}
+  ceiling_hz: {type: float, default: null, help: "The highest pitch. By default each voice's own range is found."}
+  formant_ceiling_hz: {type: float, default: 5500, help: "5500 suits women, 5000 men, 6500 to 8000 children."}
 
 steps:
+  # Take the room out, and suit the settings to the voice. With a pitch range given, neither is done.
+  clean: {use: parts/clean-voice.yaml, audio: $audio}
+  settings:
+    use: voice_settings
+    recorded: $audio
+    cleaned: $clean.sound
+    voice: $clean.voice
+    floor_hz: $floor_hz
+    ceiling_hz: $ceiling_hz
+
   spans: {use: tier, source: $audio, name: $tier}
 
   # The whole recording is analysed once, so even a short interval has its context.
-  pitch: {use: pitch, audio: $audio, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
-  formants: {use: formants, audio: $audio, pitch: $pitch, ceiling_hz: $formant_ceiling_hz}
-  harmonicity: {use: harmonicity, audio: $audio, floor_hz: $floor_hz}
-  cepstral_peak: {use: cepstral_peak, audio: $audio}
-  intensity: {use: intensity, audio: $audio}
+  pitch: {use: own_pitch, audio: $settings.sound, voice: $clean.voice, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
+  formants: {use: formants, audio: $settings.formant_sound, pitch: $pitch, ceiling_hz: $formant_ceiling_hz}
+  harmonicity: {use: harmonicity, audio: $settings.sound, floor_hz: $settings.harmonicity_floor_hz}
+  cepstral_peak:
+    use: cepstral_peak
+    audio: $settings.sound
+    floor_hz: $settings.cepstrum_floor_hz
+    ceiling_hz: $settings.cepstrum_ceiling_hz
+  intensity: {use: intensity, audio: $settings.sound, floor_hz: $settings.intensity_floor_hz}
   tracks:
     use: track_statistics
     pitch: $pitch
@@ -26,12 +40,12 @@ steps:
     spans: $spans
 
   # One point in each glottal cycle, and how the cycles vary in length and in amplitude.
-  pulses: {use: pulses, audio: $audio, pitch: $pitch}
-  jitter: {use: jitter, pulses: $pulses, spans: $spans}
-  shimmer: {use: shimmer, audio: $audio, pulses: $pulses, spans: $spans}
+  pulses: {use: pulses, audio: $settings.sound, pitch: $pitch}
+  jitter: {use: jitter, pulses: $pulses, longest: $settings.longest_period, spans: $spans}
+  shimmer: {use: shimmer, audio: $settings.sound, pulses: $pulses, longest: $settings.longest_period, spans: $spans}
 
   # Pauses are quiet stretches; syllables are voiced peaks of intensity.
-  sounding: {use: sounding, intensity: $intensity}
+  sounding: {use: sounding, intensity: $intensity, range_db: $settings.range_db}
   syllables: {use: syllable_nuclei, intensity: $intensity, pitch: $pitch}
   rate: {use: speech_rate, sounding: $sounding, syllables: $syllables, spans: $spans}
 

@@ -2,17 +2,32 @@ description: Pitch, formants, voice quality, pauses and speech rate of each reco
 
 inputs:
   audio: {type: "Corpus[Audio]", help: "A recording, a folder, a glob or a manifest."}
-  floor_hz: {type: float, default: 75, help: The lowest pitch looked for.}
-  ceiling_hz: {type: float, default: 600, help: The highest pitch looked for.}
-  formant_ceiling_hz: {type: float, default: 5500, help: "5500 suits women, 5000 men, 8000 children."}
+  floor_hz: {type: float, default: null, help: "The lowest pitch. With this or ceiling_hz, the figures are Praat's."}
+  ceiling_hz: {type: float, default: null, help: "The highest pitch. By default each voice's own range is found."}
+  formant_ceiling_hz: {type: float, default: 5500, help: "5500 suits women, 5000 men, 6500 to 8000 children."}
 
 steps:
+  # Take the room out, and suit the settings to the voice. With a pitch range given, neither is done.
+  clean: {use: parts/clean-voice.yaml, audio: $audio}
+  settings:
+    use: voice_settings
+    recorded: $audio
+    cleaned: $clean.sound
+    voice: $clean.voice
+    floor_hz: $floor_hz
+    ceiling_hz: $ceiling_hz
+
   # Tracks, frame by frame.
-  pitch: {use: pitch, audio: $audio, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
-  formants: {use: formants, audio: $audio, pitch: $pitch, ceiling_hz: $formant_ceiling_hz}
-  harmonicity: {use: harmonicity, audio: $audio, floor_hz: $floor_hz}
-  cepstral_peak: {use: cepstral_peak, audio: $audio, step: 40ms}  # enough for a mean; windows are 100 ms
-  intensity: {use: intensity, audio: $audio}
+  pitch: {use: own_pitch, audio: $settings.sound, voice: $clean.voice, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
+  formants: {use: formants, audio: $settings.formant_sound, pitch: $pitch, ceiling_hz: $formant_ceiling_hz}
+  harmonicity: {use: harmonicity, audio: $settings.sound, floor_hz: $settings.harmonicity_floor_hz}
+  cepstral_peak:
+    use: cepstral_peak
+    audio: $settings.sound
+    floor_hz: $settings.cepstrum_floor_hz
+    ceiling_hz: $settings.cepstrum_ceiling_hz
+    step: 40ms  # enough for a mean; windows are 100 ms
+  intensity: {use: intensity, audio: $settings.sound, floor_hz: $settings.intensity_floor_hz}
   tracks:
     use: track_statistics
     pitch: $pitch
@@ -22,12 +37,12 @@ steps:
     intensity: $intensity
 
   # One point in each glottal cycle, and how the cycles vary in length and in amplitude.
-  pulses: {use: pulses, audio: $audio, pitch: $pitch}
-  jitter: {use: jitter, pulses: $pulses}
-  shimmer: {use: shimmer, audio: $audio, pulses: $pulses}
+  pulses: {use: pulses, audio: $settings.sound, pitch: $pitch}
+  jitter: {use: jitter, pulses: $pulses, longest: $settings.longest_period}
+  shimmer: {use: shimmer, audio: $settings.sound, pulses: $pulses, longest: $settings.longest_period}
 
   # Pauses are quiet stretches; syllables are voiced peaks of intensity.
-  sounding: {use: sounding, intensity: $intensity}
+  sounding: {use: sounding, intensity: $intensity, range_db: $settings.range_db}
   syllables: {use: syllable_nuclei, intensity: $intensity, pitch: $pitch}
   rate: {use: speech_rate, sounding: $sounding, syllables: $syllables}
 

@@ -7,12 +7,14 @@ inputs:
   formant_ceiling_hz: {type: float, default: null, help: "One for everybody. By default each speaker gets their own."}
 
 steps:
-  pitch: {use: pitch, audio: $audio}
+  clean: {use: parts/clean-voice.yaml, audio: $audio}
+  pitch: {use: own_pitch, audio: $clean.sound, voice: $clean.voice}
+  band: {use: drop_empty_band, audio: $clean.sound}
 
   # Every vowel is measured under a dozen formant ceilings ...
   tokens:
     use: vowel_tokens
-    audio: $audio
+    audio: $band
     tiers: $textgrids
     pitch: $pitch
     points: $points

@@ -5,9 +5,11 @@ inputs:
 
 steps:
   wideband: {use: resample, audio: $audio, rate: 16000}
-  speech: {use: trim_silence, audio: $wideband}
-  # The floor is that of `voicing_descriptors`, and low enough for a deep voice.
-  pitch: {use: pitch, audio: $speech, floor_hz: 60}
+  clean: {use: clean-voice.yaml, audio: $wideband}
+  speech: {use: trim_silence, audio: $clean.sound}
+  voice: {use: find_voice, audio: $speech}
+  # The usual floor is that of `voicing_descriptors`, and low enough for a deep voice.
+  pitch: {use: own_pitch, audio: $speech, voice: $voice, usual_floor_hz: 60}
 
   spectrum: {use: spectral_descriptors, audio: $speech}                  # energy, bands, mfcc, shape
   voicing: {use: voicing_descriptors, audio: $speech, pitch: $pitch}     # voicing, harmonics

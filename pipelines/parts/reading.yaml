@@ -11,22 +11,24 @@ inputs:
 
 steps:
   sound: {use: resample, audio: $audio, rate: 16000}
+  clean: {use: clean-voice.yaml, audio: $sound}
 
   # Pitch, from the lowest harmonics alone: rumble and hiss would mislead the tracker.
-  low: {use: resample, audio: $sound, rate: 4000}
+  low: {use: resample, audio: $clean.sound, rate: 4000}
   harmonics: {use: band_pass, audio: $low, low_hz: 70, high_hz: 1000}
-  pitch: {use: pitch, audio: $harmonics, floor_hz: 60, ceiling_hz: 500, voicing: 0.42}
-  pulses: {use: pulses, audio: $sound, pitch: $pitch}
+  pitch:
+    {use: own_pitch, audio: $harmonics, voice: $clean.voice, usual_floor_hz: 60, usual_ceiling_hz: 500, voicing: 0.42}
+  pulses: {use: pulses, audio: $clean.sound, pitch: $pitch}
 
   # The shape of the spectrum, without the harmonics.
-  envelope: {use: envelope, audio: $sound, pitch: $pitch}
+  envelope: {use: envelope, audio: $clean.sound, pitch: $pitch}
 
   # Phones: those of the TextGrid, else aligned to the text, else recognised.
   model: {use: posteriorgram, model: $scorer}
-  posteriors: {use: classify, audio: $sound, model: $model}
+  posteriors: {use: classify, audio: $clean.sound, model: $model}
   labels:
     use: label_reading
-    audio: $sound
+    audio: $clean.sound
     posteriors: $posteriors
     alignment: $alignment
     text: $text
@@ -39,4 +41,4 @@ steps:
   # Features that say more of the words than of the voice.
   cues: {use: cues, reading: $reading, posteriors: $posteriors, phones: $labels.phones}
 
-outputs: [sound, pitch, pulses, labels, reading, cues]
+outputs: [clean.sound, pitch, pulses, labels, reading, cues]

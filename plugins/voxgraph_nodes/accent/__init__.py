@@ -1,7 +1,6 @@
 """Accent conversion: from two readings of a text, the first one's voice with the second one's accent."""
 
 NODES = {
-    "band_pass": "filtering",
     "envelope": "envelope",
     "label_reading": "labels",
     "reading": "reading",

@@ -2,53 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Range
+from voxgraph import Array, Audio, Frames
 from voxgraph_nodes.accent.envelope import RATE, regridded
 from voxgraph_nodes.accent.tracks import rows_at
-from voxgraph_nodes.signal.checks import check_samples, check_source
+from voxgraph_nodes.signal.checks import check_source
 from voxgraph_nodes.signal.fourier import inverse, padded, quick_size, transform
-from voxgraph_nodes.signal.spans import by_blocks, excerpt, overlapping
+from voxgraph_nodes.signal.spans import excerpt, overlapping
 
 HOP_SECONDS = 0.005
 RINGING_HOPS = 3  # what is kept of a filter's response after its grain has ended
 BLOCK_GRAINS = 64
 LARGEST_GAIN_DB = 200
 INAUDIBLE_DB = -100
-ROLL_OFF = 8  # 48 dB an octave
-MARGIN_PERIODS = 8  # of the lower edge, within which the filter's ringing dies away
-
-
-def band_pass(
-    audio: Audio,
-    *,
-    low_hz: Annotated[float, Range(20)] = 70,
-    high_hz: Annotated[float, Range(above=20)] = 1000,
-) -> Audio:
-    """Keep one band of frequencies, with no delay. Before `pitch`, it takes out rumble and hiss.
-
-    Args:
-        low_hz: The lower edge. Each edge is 6 dB down.
-        high_hz: The upper edge.
-
-    >>> from voxgraph.testing import tone
-    >>> [round(float(band_pass(tone(hz)).samples[4000:-4000].max()), 2) for hz in (300, 1000, 4000)]
-    [0.5, 0.25, 0.0]
-    """
-    if not low_hz < high_hz:
-        raise ValueError(f"low_hz ({low_hz:g}) must be below high_hz ({high_hz:g})")
-    check_samples(audio, needed=1)
-    margin = int(MARGIN_PERIODS * audio.rate / low_hz) + 1
-    size = quick_size(16 * margin)
-    stride, hz = size - 2 * margin, np.fft.rfftfreq(size, 1 / audio.rate)
-    rise = (hz / low_hz) ** ROLL_OFF
-    gains = np.float32(size * rise / (1 + rise) / (1 + (hz / high_hz) ** ROLL_OFF))
-    blocks = overlapping(excerpt(audio.samples, -margin, len(audio.samples) + size), size, stride)
-    kept = by_blocks(lambda block: inverse(transform(block) * gains, size)[:, margin:-margin], blocks)
-    return Audio(kept.ravel()[: len(audio.samples)], audio.rate)
 
 
 def time_varying_filter(audio: Audio, gains: Frames) -> Audio:

@@ -3,6 +3,7 @@
 NODES = {
     "resample": "resampling",
     "pre_emphasis": "emphasis",
+    "band_pass": "filtering",
     "framing": "framing",
     "energy": "energy",
     "spectrum": "spectra",

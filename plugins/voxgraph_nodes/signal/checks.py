@@ -17,9 +17,7 @@ def check_samples(audio: Audio, needed: int) -> None:
             f"the recording is too short: it has {len(audio.samples)} samples, and one window needs "
             f"{needed} ({1000 * needed / audio.rate:.3g} ms at {audio.rate} Hz)"
         )
-    with np.errstate(all="ignore"):
-        total = np.dot(audio.samples, audio.samples)
-    if not total < 1e20:  # more would overflow float32 in a power spectrum
+    if not np.vdot(audio.samples, audio.samples) < 1e20:  # more would overflow float32 in a power spectrum
         at = np.argmax(np.abs(audio.samples))
         raise ValueError(
             f"the sample at {at / audio.rate:.3f} s is {audio.samples[at]:g}, where full scale is 1. "

@@ -1,6 +1,14 @@
 """Pitch, formants and voice quality, by Praat's definitions."""
 
 NODES = {
+    "remove_hum": "room.hum",
+    "remove_rumble": "room.rumble",
+    "remove_noises": "room.noises",
+    "find_voice": "finding",
+    "drop_empty_band": "bandwidth",
+    "own_pitch": "own_pitch",
+    "sound_to_measure": "settings",
+    "voice_settings": "settings",
     "pitch": "pitch",
     "formants": "formants",
     "pulses": "pulses",
@@ -18,4 +26,4 @@ NODES = {
     "vowel_tokens": "vowels",
     "vowel_table": "ceilings",
 }
-TYPES = {"VowelTokens": "vowels"}
+TYPES = {"VowelTokens": "vowels", "VoiceSettings": "settings"}

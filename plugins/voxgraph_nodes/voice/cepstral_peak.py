@@ -20,6 +20,7 @@ PERIODS = 6  # of the lowest pitch, in a window
 BAND_HZ = 5000
 SMOOTHING_SECONDS = 0.001
 TREND_FROM_SECONDS = 0.001
+MAX_CEILING_HZ = 800
 TINY = np.float32(1e-35)  # keeps the logarithm of zero finite
 
 
@@ -28,7 +29,7 @@ def cepstral_peak(
     *,
     step: Step = ms(20),
     floor_hz: PitchHz = 60,
-    ceiling_hz: Annotated[float, Range(10, 800)] = 330,
+    ceiling_hz: Annotated[float, Range(10, MAX_CEILING_HZ)] = 330,
 ) -> Frames:
     """How far the cepstrum's peak stands above its trend, `cpp_db`. It is missing in digital silence.
 

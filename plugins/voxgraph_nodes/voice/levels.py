@@ -27,6 +27,37 @@ def peak_amplitude(audio: Audio) -> float:
     return float(peaks[peaks <= MIN_BANG_RATIO * sustained][-1])
 
 
+def power_ratio(db: float) -> float:
+    return float(10 ** (db / 10))
+
+
+def whole_blocks(samples: Array, size: int) -> Array:
+    return samples[: len(samples) // size * size].reshape(-1, size)
+
+
+def block_means(samples: Array, size: int) -> Array:
+    return means(whole_blocks(samples, size))[:, 0]
+
+
+def block_powers(samples: Array, size: int) -> Array:
+    """The variance of each whole block of `size` samples."""
+    centred = whole_blocks(samples, size) - block_means(samples, size)[:, None]
+    return np.asarray(np.vecdot(centred, centred) / size)
+
+
+def quantile(values: Array, share: float) -> float:
+    """The value with this share of the others below it. `np.quantile` takes ten times as long on few."""
+    return float(np.sort(values)[round(share * (len(values) - 1))])
+
+
+def decimated(audio: Audio, near_hz: float) -> tuple[Array, float]:
+    """A quick copy at about this rate, and its exact rate. Its lowest quarter is nearly free of aliases."""
+    size = max(1, round(audio.rate / near_hz))
+    blocks = whole_blocks(audio.samples, size)
+    rising = np.arange(0.5, size, dtype=np.float32) / size**2
+    return blocks[:-1] @ rising + blocks[1:] @ rising[::-1].copy(), audio.rate / size
+
+
 def central(width: int, reach: int) -> slice:
     """The samples within reach of a window's middle."""
     return slice(max(0, width // 2 - reach), width // 2 + reach)

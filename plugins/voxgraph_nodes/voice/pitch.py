@@ -1,11 +1,12 @@
 """Pitch by the autocorrelation method of Boersma (1993), with Praat's standard costs."""
 
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Range, ms
+from voxgraph import Array, Audio, Clock, Duration, Frames, Range, ms
 from voxgraph_nodes.signal.fourier import inverse, quick_size, transform
 from voxgraph_nodes.signal.spans import by_blocks
 from voxgraph_nodes.voice.cheapest_path import cheapest_path
@@ -20,8 +21,11 @@ OCTAVE_COST = 0.01
 OCTAVE_JUMP_COST = 0.35
 VOICING_CHANGE_COST = 0.14
 COST_STEP_SECONDS = 0.01
+# A very high voice has more peaks than there are candidates, and the first, which is the true one, must stay.
+HIGH_VOICE_COST = 0.12
 
 PitchHz = Annotated[float, Range(10)]
+Voicing = Annotated[float, Range(0, 1)]
 Silence = Annotated[float, Range(above=0, most=1)]
 
 
@@ -31,7 +35,7 @@ def pitch(
     step: Step = ms(10),
     floor_hz: PitchHz = 75,
     ceiling_hz: PitchHz = 600,
-    voicing: Annotated[float, Range(0, 1)] = 0.45,
+    voicing: Voicing = 0.45,
     silence: Silence = 0.03,
 ) -> Frames:
     """Fundamental frequency, `f0_hz` (missing when unvoiced), and the `strength` of its autocorrelation.
@@ -47,22 +51,60 @@ def pitch(
     >>> round(float(np.median(pitch(vowel(120)).column("f0_hz"))))
     120
     """
+    return find_candidates(audio, step, floor_hz, ceiling_hz, voicing, silence).best_track()
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The pitches that each frame may have. Candidate 0 is no pitch at all, and spare places hold NaN.
+
+    Args:
+        hz: Candidates by frames, as is `strength`.
+        unvoiced: The strength of candidate 0 in each frame.
+    """
+
+    hz: Array
+    strength: Array
+    unvoiced: Array
+    ceiling_hz: float
+    clock: Clock
+
+    def best_track(self, handicap: Array | float = 0) -> Frames:
+        """The strongest smooth path, with `handicap` taken off each candidate's strength in choosing it."""
+        octaves, cost_scale = np.log2(self.ceiling_hz / self.hz), COST_STEP_SECONDS / self.clock.step
+        best = best_candidates(octaves, self.strength - handicap, self.unvoiced, cost_scale)
+        frames = np.arange(len(best))
+        data = np.stack([self.hz[best, frames], np.nan_to_num(self.strength[best, frames])], axis=1)
+        return Frames(data, self.clock, ("f0_hz", "strength"))
+
+
+def find_candidates(
+    audio: Audio,
+    step: Duration,
+    floor_hz: float,
+    ceiling_hz: float,
+    voicing: float,
+    silence: float,
+    periods: float = PERIODS,
+    shortlist_cost: float = OCTAVE_COST,
+) -> Candidates:
+    """The peaks of each frame's autocorrelation.
+
+    Args:
+        periods: Of the floor, in a window.
+        shortlist_cost: What each octave lower counts against a peak, where there are too many to keep.
+    """
     check_pitch_range(floor_hz, ceiling_hz, audio.rate)
-    windows, clock = centred_windows(audio, PERIODS / floor_hz, step)
-    period = clock.width // PERIODS
+    windows, clock = centred_windows(audio, periods / floor_hz, step)
+    period = int(clock.width / periods)
     unvoiced = unvoiced_strength(audio, windows, hann(clock.width), period, voicing, silence)
-    cost_scale = COST_STEP_SECONDS / clock.step
     # In a quieter frame, even a perfect candidate loses to a gap in the voicing, so none is looked for.
-    audible = np.flatnonzero(unvoiced < 1 + 2 * VOICING_CHANGE_COST * cost_scale)
+    audible = np.flatnonzero(unvoiced < 1 + 2 * VOICING_CHANGE_COST * (COST_STEP_SECONDS / clock.step))
     lags = range(max(2, int(audio.rate / ceiling_hz)), period + 2)
-    kernel = partial(candidates, lags=lags, above=voicing / 2)
+    kernel = partial(autocorrelation_peaks, period=period, lags=lags, above=voicing / 2, cost=shortlist_cost)
     lag, strength = np.full((2, 1 + CANDIDATES, len(windows)), np.nan, np.float32)
     lag[1:, audible], strength[1:, audible] = by_blocks(kernel, windows, audible).transpose(1, 2, 0)
-    hz = audio.rate / lag
-    best = best_candidates(np.log2(ceiling_hz / hz), strength, unvoiced, cost_scale)
-    frames = np.arange(len(windows))
-    data = np.stack([hz[best, frames], np.nan_to_num(strength[best, frames])], axis=1)
-    return Frames(data, clock, ("f0_hz", "strength"))
+    return Candidates(audio.rate / lag, strength, unvoiced, ceiling_hz, clock)
 
 
 def check_pitch_range(floor_hz: float, ceiling_hz: float, rate: int) -> None:
@@ -91,14 +133,14 @@ def autocorrelation(frames: Array, lags: int) -> Array:
     return np.asarray(products / np.maximum(products[:, :1], 1e-35))
 
 
-def candidates(windows: Array, lags: range, above: float) -> Array:
+def autocorrelation_peaks(windows: Array, period: int, lags: range, above: float, cost: float) -> Array:
     """Frames by (lag, strength) by candidates: peaks of the frame's autocorrelation over the window's."""
     width, reach = windows.shape[1], lags.stop + DEPTH
     frames = np.zeros((len(windows), quick_size(width + reach)), np.float32)
-    np.subtract(windows, local_mean(windows, width // PERIODS), out=frames[:, :width])
+    np.subtract(windows, local_mean(windows, period), out=frames[:, :width])
     frames[:, :width] *= hann(width)
     correlation = autocorrelation(frames, reach) / np.maximum(hann_autocorrelation(width, reach), 0.1)
-    handicap = OCTAVE_COST * np.log2(np.arange(lags.start, lags.stop))
+    handicap = cost * np.log2(np.arange(lags.start, lags.stop))
     return np.stack(highest_peaks(correlation, lags, CANDIDATES, above, handicap), axis=1)
 
 

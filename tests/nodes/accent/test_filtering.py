@@ -5,7 +5,7 @@ from scipy.signal import welch
 from voxgraph import Audio, Clock, Frames
 from voxgraph.testing import check_node, noise, silence, tone
 from voxgraph_nodes.accent.envelope import envelope, level
-from voxgraph_nodes.accent.filtering import add_noise, band_pass, time_varying_filter
+from voxgraph_nodes.accent.filtering import add_noise, time_varying_filter
 from voxgraph_nodes.voice.pitch import pitch
 
 
@@ -44,14 +44,6 @@ def test_noise_comes_when_and_as_loud_as_asked(rate):
     assert level(envelope(result, pitch(result)).data)[110:190].mean() == pytest.approx(-30, abs=0.7)
 
 
-@pytest.mark.parametrize(("hz", "gain"), [(25, 0), (70, 0.5), (300, 1), (1000, 0.5), (3000, 0)])
-def test_band_pass_keeps_its_band_in_phase(hz, gain):
-    sound = tone(hz, 4)
-    np.testing.assert_allclose(
-        band_pass(sound).samples[4000:-4000], gain * sound.samples[4000:-4000], atol=1e-3
-    )
-
-
 def test_bad_filters_are_refused():
     with pytest.raises(ValueError, match="rising frequencies"):
         time_varying_filter(tone(), gains([0, 0], columns=("c1", "c2")))
@@ -59,11 +51,8 @@ def test_bad_filters_are_refused():
         time_varying_filter(tone(), gains([0, np.nan, 0]))
     with pytest.raises(ValueError, match="recording of 1 s"):
         time_varying_filter(tone(seconds=2), gains([0, 0, 0]))
-    with pytest.raises(ValueError, match="must be below high_hz"):
-        band_pass(tone(), low_hz=900, high_hz=100)
 
 
 def test_conformance():
-    check_node(band_pass, noise())
     check_node(time_varying_filter, noise(), gains([3, 0, 1]))
     check_node(add_noise, noise(), gains([-30, -40, -50]))

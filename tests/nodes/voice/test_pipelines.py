@@ -39,6 +39,7 @@ def test_voice_gives_praats_figures(speech, sound):
     assert {name: measures[name] for name in wanted} == pytest.approx(wanted, rel=0.03)
 
 
+@pytest.mark.filterwarnings("ignore:.*no voice")
 @pytest.mark.parametrize("samples", [1, 400, 16000])
 def test_silence_and_scraps_give_missing_values(samples):
     measures = measures_of(Audio(silence(1, 16000).samples[:samples], 16000))

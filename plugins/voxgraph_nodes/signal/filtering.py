@@ -1,0 +1,65 @@
+"""Fixed filters with no delay."""
+
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from voxgraph import Array, Audio, Range
+from voxgraph_nodes.signal.checks import check_samples
+from voxgraph_nodes.signal.fourier import inverse, quick_size, transform
+from voxgraph_nodes.signal.spans import by_blocks, excerpt, overlapping
+
+ROLL_OFF, STEEP_ROLL_OFF = 8, 16  # 48 and 96 dB an octave
+RINGING_PERIODS = 8  # of the lower edge, within which the ringing dies away
+
+
+def band_pass(
+    audio: Audio, *, low_hz: Annotated[float, Range(20)] = 70, high_hz: Annotated[float, Range(20)] = 1000
+) -> Audio:
+    """Keep one band of frequencies, with no delay.
+
+    Args:
+        low_hz: The lower edge. Each edge is 6 dB down.
+        high_hz: The upper edge.
+
+    >>> from voxgraph.testing import tone
+    >>> round(float(band_pass(tone(1000, level=1), high_hz=1000).samples[4000:12000].max()), 2)
+    0.5
+    """
+    if low_hz >= high_hz:
+        raise ValueError(f"low_hz ({low_hz:g}) must be below high_hz ({high_hz:g})")
+    check_samples(audio, needed=1)
+    margin = ringing_samples(audio.rate, low_hz)
+    padded = excerpt(audio.samples, -margin, len(audio.samples) + margin)
+    return Audio(filtered(padded, audio.rate, low_hz, high_hz, ROLL_OFF), audio.rate)
+
+
+def steep_band(audio: Audio, low_hz: float, high_hz: float = np.inf) -> Audio:
+    """Keep one band, with steep edges. An offset or a drift leaves no thump at either end."""
+    margin = ringing_samples(audio.rate, low_hz)
+    padded = np.pad(audio.samples, margin, "reflect", reflect_type="odd")
+    return Audio(filtered(padded, audio.rate, low_hz, high_hz, STEEP_ROLL_OFF), audio.rate)
+
+
+def ringing_samples(rate: int, low_hz: float) -> int:
+    return int(RINGING_PERIODS * rate / low_hz) + 1
+
+
+def filtered(padded: Array, rate: int, low_hz: float, high_hz: float, roll_off: int) -> Array:
+    """One band of samples that have `ringing_samples` more at each end. The result lacks those."""
+    margin = ringing_samples(rate, low_hz)
+    size = quick_size(min(len(padded), 32 * margin))
+    stride, gains = size - 2 * margin, band_gains(size, rate, low_hz, high_hz, roll_off)
+    length = len(padded) - 2 * margin
+    blocks = overlapping(excerpt(padded, 0, length - 1 + size), size, stride)
+    kept = by_blocks(lambda block: inverse(transform(block) * gains, size)[:, margin:-margin], blocks)
+    return kept.ravel()[:length]
+
+
+@lru_cache(maxsize=32)
+def band_gains(size: int, rate: int, low_hz: float, high_hz: float, roll_off: int) -> Array:
+    """For each bin, scaled up to undo `transform`'s division by the size."""
+    hz = np.fft.rfftfreq(size, 1 / rate)
+    rise = (hz / low_hz) ** roll_off
+    return np.asarray(size * rise / (1 + rise) / (1 + (hz / high_hz) ** roll_off), np.float32)

@@ -1,0 +1,127 @@
+"""Fitting mains hum to a short stretch of sound.
+
+Hum is one waveform that repeats 50 or 60 times a second. It is fitted by least squares, with most weight on
+the quietest moments, where no voice hides it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from voxgraph import Array, Audio
+from voxgraph_nodes.signal.fourier import quick_size, transform
+from voxgraph_nodes.voice.levels import block_means, block_powers, decimated
+
+BLOCK_SECONDS = 0.04
+MIN_QUIET_BLOCKS = 5
+SEARCH_RATE = 1000
+# Both mains frequencies, by how far off they may be, by their lowest harmonics.
+SEARCHED_HZ = np.outer([50, 60], np.linspace(0.98, 1.02, 81))[..., None] * np.arange(1, 9)
+# A harmonic is real if it has this many times the mean power of the spectrum within reach of it.
+MIN_PROMINENCE, REACH_HZ = 8, 18
+# How many harmonics each round fits. The higher ones need the exact frequency, which the lower ones give.
+ROUNDS = (8, 8, 24, 80, 400)
+PHASE_BINS = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class HumFit:
+    """Hum, and the rest of the sound.
+
+    Args:
+        cycles: The hum's phase at each sample.
+        amplitudes: The complex amplitude of each harmonic from 0. It is zero for those that do not stand out.
+        weights: How much each sample counted.
+    """
+
+    hz: float
+    cycles: Array
+    amplitudes: Array
+    rest: Audio
+    weights: Array
+
+
+def mains_frequencies(audio: Audio, usable: Array, min_power: float) -> list[float]:
+    """Those whose harmonics stand out in the quiet moments with at least this power, the likelier first.
+
+    Args:
+        usable: For each block, whether it counts at all.
+    """
+    samples, rate = decimated(audio, SEARCH_RATE)
+    slopes = np.diff(samples)  # An offset or a drift would make every block look loud.
+    weights = quiet_weights(slopes, len(slopes) // len(usable), usable)
+    power, around = weighted_powers(slopes, weights, rate, SEARCHED_HZ, finer=4)
+    prominence = power / around
+    scores = np.where(prominence > MIN_PROMINENCE / 2, prominence, 0).sum(axis=2)
+    mains = np.argsort(-scores.max(axis=1))
+    best = mains, scores.argmax(axis=1)[mains]
+    power = power[best] / np.square(2 * np.sin(np.pi * SEARCHED_HZ[best] / rate))  # before the difference
+    strong = np.sum(power, axis=1, where=prominence[best] > MIN_PROMINENCE) > min_power
+    return list(SEARCHED_HZ[best][strong, 0])
+
+
+def fit_hum(audio: Audio, hz: float, usable: Array) -> HumFit:
+    """Fit the harmonics, then correct the phase, the frequency and its drift, in a few rounds."""
+    count, size = len(audio.samples), round(BLOCK_SECONDS * audio.rate)
+    seconds = (np.arange(count) - count / 2) / audio.rate
+    trends = np.stack([np.ones(count), seconds, seconds**2, seconds**3])
+    cycles, rest, correction = hz * seconds, audio.samples, np.zeros(len(trends))
+    for harmonics in ROUNDS:
+        numbers = np.arange(min(harmonics + 1, int(0.48 * audio.rate / hz)))
+        cycles, weights = cycles + correction @ trends, quiet_weights(rest, size, usable)
+        amplitudes, rest = np.zeros(len(numbers), complex), without_drift(audio.samples, size)
+        for _ in range(2):  # Uneven weights let the harmonics leak into each other, which a second fit mends.
+            amplitudes += harmonics_of(rest, weights, cycles)[numbers]
+            rest = without_drift(audio.samples - waveform(amplitudes, cycles), size)
+        _, around = weighted_powers(rest, weights, audio.rate, numbers * hz)
+        amplitudes[np.square(np.abs(amplitudes)) / 2 < MIN_PROMINENCE * around] = 0
+        # One step of Gauss and Newton's method.
+        slopes = trends * waveform(2j * np.pi * numbers * amplitudes, cycles)
+        correction = np.linalg.lstsq((slopes * weights) @ slopes.T, slopes @ (weights * rest))[0]
+    return HumFit(hz, cycles, amplitudes, Audio(rest, audio.rate), weights)
+
+
+def without_drift(samples: Array, size: int) -> Array:
+    return np.asarray(samples - per_sample(block_means(samples, size), size, len(samples)))
+
+
+def quiet_weights(samples: Array, size: int, usable: Array) -> Array:
+    """Each sample's share: one over its block's power, except that the quietest fifth weigh alike."""
+    powers = block_powers(samples, size)[: len(usable)]
+    floor = np.sort(powers[usable])[max(int(usable.sum()) // 5, MIN_QUIET_BLOCKS - 1)] + 1e-20
+    weights = per_sample(np.where(usable, floor / np.maximum(powers, floor), 0), size, len(samples))
+    return np.asarray(weights / weights.sum())
+
+
+def per_sample(values: Array, size: int, count: int) -> Array:
+    """A line through one value for each block of `size` samples."""
+    return np.interp(np.arange(count), (np.arange(len(values)) + 0.5) * size, values)
+
+
+def weighted_powers(
+    samples: Array, weights: Array, rate: float, hz: Array, finer: int = 1
+) -> tuple[Array, Array]:
+    """The power of a sine fitted at each frequency, and the mean of that within reach of it."""
+    size = quick_size(finer * len(samples))
+    padded = np.zeros(size, np.float32)
+    padded[: len(samples)] = samples * weights * size
+    power = 2 * np.square(np.abs(transform(padded)))
+    bins, reach = np.rint(hz * (size / rate)).astype(int), round(REACH_HZ * size / rate)
+    sums = np.cumsum(power, dtype=np.float64)
+    around = (sums.take(bins + reach, mode="clip") - sums.take(bins - reach, mode="clip")) / (2 * reach)
+    return power.take(bins, mode="clip"), around + 1e-30
+
+
+def harmonics_of(samples: Array, weights: Array, cycles: Array) -> Array:
+    """The complex amplitude of each harmonic, from the sums of the samples that share a phase."""
+    sums = np.bincount(phase_bins(cycles), weights * samples, PHASE_BINS)
+    return np.asarray(2 * np.fft.rfft(sums - sums.mean()))
+
+
+def waveform(amplitudes: Array, cycles: Array) -> Array:
+    """The sum of the harmonics at each phase."""
+    return np.asarray(np.fft.irfft(amplitudes * (PHASE_BINS / 2), PHASE_BINS)[phase_bins(cycles)])
+
+
+def phase_bins(cycles: Array) -> Array:
+    return np.asarray(np.rint(cycles * PHASE_BINS).astype(int) & (PHASE_BINS - 1))

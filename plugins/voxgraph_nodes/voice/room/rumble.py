@@ -1,0 +1,69 @@
+"""Taking out what lies below the voice: an offset, a drift, or the rumble of traffic and ventilation."""
+
+import numpy as np
+
+from voxgraph import Array, Audio, flag
+from voxgraph_nodes.signal.checks import check_samples
+from voxgraph_nodes.signal.filtering import steep_band
+from voxgraph_nodes.signal.fourier import quick_size
+from voxgraph_nodes.signal.spans import overlapping
+from voxgraph_nodes.voice.finding import find_voice
+from voxgraph_nodes.voice.levels import block_means, block_powers, decimated, power_ratio, quantile
+from voxgraph_nodes.voice.pitch_range import range_of
+
+BLOCK_SECONDS = 0.1
+RUMBLE_HZ = 70  # Rumble is looked for below this, and the voice above twice this.
+CUTOFF_SHARE = 0.8  # of the voice's lowest pitch
+MAX_CUTOFF_HZ = 150
+# Less than this, relative to the loud parts, is usual in clean recordings and is left alone.
+MIN_OFFSET_DB = -32
+MIN_STEADY_DB = -22  # for three quarters of the time
+MIN_GUSTS_DB = -11  # for a fifth of the time
+
+
+def remove_rumble(audio: Audio) -> Audio:
+    """Take out an offset, a drift and rumble below the voice. A recording with little of them is unchanged.
+
+    Rumble that reaches up to the voice's own pitch is flagged.
+
+    >>> from voxgraph.testing import vowel
+    >>> shifted = Audio(vowel().samples + 0.2, 16000)
+    >>> abs(round(float(remove_rumble(shifted).samples.mean()), 2))
+    0.0
+    """
+    check_samples(audio, needed=0)
+    if audio.duration < 2 * BLOCK_SECONDS:
+        return audio
+    offset = quantile(block_means(audio.samples, round(BLOCK_SECONDS * audio.rate)), 0.5)
+    centred, loud = Audio(audio.samples - offset, audio.rate), loud_power(audio)
+    if rumbles(centred, RUMBLE_HZ, loud):
+        own = range_of(find_voice(steep_band(centred, 2 * RUMBLE_HZ)))
+        cutoff_hz = min(CUTOFF_SHARE * own.lowest_hz, MAX_CUTOFF_HZ) if own else RUMBLE_HZ
+        if rumbles(centred, cutoff_hz, loud):
+            cleaned = steep_band(centred, cutoff_hz)
+            if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 4):
+                flag(
+                    f"rumble reaches the pitch of the voice. What lies below {cutoff_hz:.0f} Hz was taken out"
+                )
+            return cleaned
+    return centred if offset**2 > loud * power_ratio(MIN_OFFSET_DB) else audio
+
+
+def loud_power(audio: Audio) -> float:
+    return quantile(block_powers(audio.samples, round(BLOCK_SECONDS * audio.rate)), 0.85)
+
+
+def rumbles(audio: Audio, below_hz: float, loud: float) -> bool:
+    """Whether there is much sound below a frequency, steadily or in gusts."""
+    powers = powers_below(audio, below_hz)
+    steady = quantile(powers, 0.25) > loud * power_ratio(MIN_STEADY_DB)
+    return steady or quantile(powers, 0.8) > loud * power_ratio(MIN_GUSTS_DB)
+
+
+def powers_below(audio: Audio, hz: float) -> Array:
+    """The power below a frequency, in each block."""
+    samples, rate = decimated(audio, 1000)
+    size, width = quick_size(len(samples)), round(BLOCK_SECONDS * rate)
+    low = np.fft.irfft(np.fft.rfft(samples, size)[: int(hz * size / rate) + 1], size)[: len(samples)]
+    blocks = overlapping(low, width, width)
+    return np.asarray(np.vecdot(blocks, blocks) / width)

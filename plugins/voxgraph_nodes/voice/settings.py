@@ -1,0 +1,103 @@
+"""The sound that the voice measures are taken from, and the settings that suit its voice and its room."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from voxgraph import Audio, Duration, Frames, flag, internal, ms
+from voxgraph_nodes.voice.bandwidth import drop_empty_band
+from voxgraph_nodes.voice.cepstral_peak import MAX_CEILING_HZ
+from voxgraph_nodes.voice.levels import quantile
+from voxgraph_nodes.voice.pitch import PitchHz
+from voxgraph_nodes.voice.pitch_range import MARGIN, STANDARD_FLOOR_HZ, PitchRange, range_of
+from voxgraph_nodes.voice.room.noises import levels_of
+
+MIN_CLEARANCE_DB = 26  # of the voice's loud parts over the background, which is about 20 dB on average
+SPARSE_HARMONICS_HZ = 500
+
+
+@dataclass(frozen=True, eq=False)
+class VoiceSettings:
+    """A sound, and options for the steps that measure it. The defaults are Praat's standard settings."""
+
+    sound: Audio
+    formant_sound: Audio
+    harmonicity_floor_hz: float = STANDARD_FLOOR_HZ
+    intensity_floor_hz: float = 100
+    cepstrum_floor_hz: float = 60
+    cepstrum_ceiling_hz: float = 330
+    longest_period: Duration = ms(20)
+    range_db: float = 25
+
+
+@internal
+def sound_to_measure(
+    recorded: Audio, cleaned: Audio, *, floor_hz: PitchHz | None = None, ceiling_hz: PitchHz | None = None
+) -> Audio:
+    """The cleaned sound, or the recorded one if a pitch range is given, which asks for Praat's figures.
+
+    Args:
+        floor_hz: The lowest pitch, if the user gave one.
+        ceiling_hz: The highest pitch, likewise.
+    """
+    if not (floor_hz or ceiling_hz):
+        return cleaned
+    if np.square(recorded.samples - cleaned.samples).sum() > np.square(cleaned.samples).sum() / 100:
+        flag(
+            "hum, rumble or a noise was measured too. Leave out floor_hz and ceiling_hz to have it taken out"
+        )
+    return recorded
+
+
+@internal
+def voice_settings(
+    recorded: Audio,
+    cleaned: Audio,
+    voice: Frames,
+    *,
+    floor_hz: PitchHz | None = None,
+    ceiling_hz: PitchHz | None = None,
+) -> VoiceSettings:
+    """Praat's standard settings, moved where the voice or the room needs it.
+
+    The sound to measure is the cleaned one, or silence if it has no voice, so that every measure is missing.
+
+    Args:
+        voice: What `find_voice` found in the cleaned sound.
+        floor_hz: With this or `ceiling_hz`, the recording is measured as it is, with the standard settings.
+        ceiling_hz: The highest pitch, if the user gave one.
+    """
+    if floor_hz or ceiling_hz:
+        recorded = sound_to_measure(recorded, cleaned, floor_hz=floor_hz, ceiling_hz=ceiling_hz)
+        return VoiceSettings(recorded, recorded, floor_hz or STANDARD_FLOOR_HZ)
+    if not len(voice):  # too short to tell
+        return VoiceSettings(cleaned, cleaned)
+    own, levels = range_of(voice), levels_of(cleaned, voice)
+    if own is None or levels is None:
+        silence = Audio(np.zeros_like(cleaned.samples), cleaned.rate)
+        return VoiceSettings(silence, silence)
+    settings = for_voice(VoiceSettings(cleaned, drop_empty_band(cleaned)), own, voice)
+    clearance_db = levels.voice_db - levels.background_db
+    if clearance_db < MIN_CLEARANCE_DB:
+        flag(f"the background noise is only {clearance_db:.0f} dB below the voice, and affects its measures")
+    # Pauses are to count as silent, whatever the background.
+    return replace(settings, range_db=float(np.clip(clearance_db - 4, 3, settings.range_db)))
+
+
+def for_voice(usual: VoiceSettings, own: PitchRange, voice: Frames) -> VoiceSettings:
+    """Longer windows and periods for a very low voice, and a higher cepstral peak for a high one."""
+    f0_hz, floor_hz = voice.column("f0_hz"), own.floor_hz(STANDARD_FLOOR_HZ)
+    f0_hz = f0_hz[f0_hz > 0]
+    if (median_hz := quantile(f0_hz, 0.5)) > SPARSE_HARMONICS_HZ:
+        flag(f"at {median_hz:.0f} Hz the harmonics are too far apart for true formants and cepstral peaks")
+    if quantile(f0_hz, 0.75) > usual.cepstrum_ceiling_hz:
+        usual = replace(
+            usual, cepstrum_ceiling_hz=min(own.ceiling_hz(usual.cepstrum_ceiling_hz), MAX_CEILING_HZ)
+        )
+    return replace(
+        usual,
+        harmonicity_floor_hz=floor_hz,
+        intensity_floor_hz=usual.intensity_floor_hz * floor_hz / STANDARD_FLOOR_HZ,
+        cepstrum_floor_hz=min(usual.cepstrum_floor_hz, floor_hz),
+        longest_period=max(usual.longest_period, Duration(MARGIN / floor_hz)),
+    )

@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+
+from voxgraph import Audio
+from voxgraph.testing import check_node, noise, tone
+from voxgraph_nodes.signal.filtering import band_pass, steep_band
+
+
+@pytest.mark.parametrize("seconds", [1, 20])
+@pytest.mark.parametrize(("hz", "gain"), [(25, 0), (70, 0.5), (300, 1), (1000, 0.5), (3000, 0)])
+def test_band_pass_keeps_its_band_in_phase(hz, gain, seconds):
+    sound = tone(hz, seconds)
+    np.testing.assert_allclose(
+        band_pass(sound).samples[4000:-4000], gain * sound.samples[4000:-4000], atol=1e-3
+    )
+
+
+def test_a_drift_leaves_nothing_even_at_the_ends():
+    assert np.abs(steep_band(Audio(np.linspace(0.2, 0.9, 16000), 16000), 70).samples).max() < 1e-3
+
+
+def test_a_band_that_falls_is_refused():
+    with pytest.raises(ValueError, match="must be below high_hz"):
+        band_pass(tone(), low_hz=900, high_hz=100)
+
+
+def test_conforms():
+    check_node(band_pass, noise())

@@ -1,36 +1,64 @@
-description: Score how well each phone and word of a known text was said.
+description: Score how well each phone and word of a known text was said, and say what to practise.
 
 inputs:
   audio: {type: Recording, help: "With its text beside it or in a manifest, where a phones column fixes the expected phones."}
   text: {type: str, default: "", help: The words themselves.}
   transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
+  accent: {type: str, default: american, help: "The accent aimed at: american or british."}
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
-  # Find where each expected phone was attempted.
-  aligned:
-    use: align
+  # The sounds that are expected of each word.
+  utterances: {use: look_up_words, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
+  expected: {use: expect_sounds, audio: $audio, utterances: $utterances, model: $model, lexicon: $lexicon, accent: $accent}
+
+  # Find which words were said at all, and align those as `align` does.
+  states: {use: score_states, audio: $audio, utterances: $expected, model: $model}
+  reading: {use: find_said_words, utterances: $expected, scores: $states}
+  aligned: {use: search_paths, audio: $audio, utterances: $reading.utterances, scores: $states}
+  refined: {use: refine_boundaries, audio: $audio, paths: $aligned}
+
+  # For each phone, ask whether another, or none, fits better.
+  marks:
+    use: pronounce
     audio: $audio
-    text: $text
-    transcript: $transcript
+    alignment: $refined.tiers
     model: $model
-    lexicon: $lexicon
-    phones_column: phones
-  # Compare what the model hears there with what was expected.
-  marks: {use: pronounce, audio: $audio, alignment: $aligned.tiers, model: $model}
+    reading: $reading
+    scores: $states
+    accent: $accent
+
+  # A stressed syllable is longer, louder and higher than the others of its word.
+  clean: {use: parts/clean-voice.yaml, audio: $audio}
+  pitch: {use: own_pitch, audio: $clean.sound, voice: $clean.voice}
+  intensity: {use: intensity, audio: $clean.sound}
+  stress: {use: word_stress, scores: $marks.scores, pitch: $pitch, intensity: $intensity, accent: $accent}
+
+  feedback: {use: advise, scores: $marks.scores, words: $marks.words, stress: $stress}
+  summary: {use: summarise_reading, scores: $marks.scores, faults: $feedback.faults, pitch: $pitch}
 
   # Drawn by --report.
-  marked: {use: draw_pronunciation, audio: $audio, alignment: $aligned.tiers, scores: $marks.scores, words: $marks.words}
+  marked:
+    use: draw_pronunciation
+    audio: $audio
+    alignment: $refined.tiers
+    scores: $marks.scores
+    words: $feedback.words
+    faults: $feedback.faults
+    practice: $feedback.practice
 
 outputs:
-  # From 0 (wrong or missing) to 1.
+  practice: $feedback.practice
+  faults: $feedback.faults
+  summary: $summary
+  # From 0 to 1. Under 0.5 means wrong or missing.
   scores: $marks.scores
-  words: $marks.words
+  words: $feedback.words
   worst: $marks.worst
-  alignment: $aligned.tiers
+  alignment: $refined.tiers
   # The words that no lexicon had.
-  guesses: $aligned.guesses
+  guesses: $refined.guesses
 
-show: [worst, guesses]
-report: [marked, worst]
+show: [practice, summary, guesses]
+report: [marked, faults, summary]

@@ -15,12 +15,13 @@ import voxgraph
 from voxgraph_nodes.acoustic.bundled import DATA
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.training.spelling import letter_to_sound
+from voxgraph_nodes.phones import unstressed
 
 
-def unstressed(cmudict: Lexicon) -> Lexicon:
-    """With no stress marks, but AX for unstressed AH. `in.` goes, or it would hide `in` at a full stop."""
+def tidied(cmudict: Lexicon) -> Lexicon:
+    """With AX for unstressed AH. `in.` goes, or it would hide `in` at a full stop."""
     return Lexicon.of(
-        (word, tuple("AX" if phone == "AH0" else phone.rstrip("012") for phone in phones))
+        (word, tuple("AX" if phone == "AH0" else phone for phone in phones))
         for word, phones in cmudict
         if not (word.endswith(".") and cmudict[word[:-1]])
     )
@@ -32,12 +33,16 @@ def held_out(word: str) -> bool:
 
 
 def main(source: Path) -> None:
-    lexicon = unstressed(voxgraph.load(source / "cmudict.dict", Lexicon))
+    stressed = tidied(voxgraph.load(source / "cmudict.dict", Lexicon))
+    assert not any(sign.isdigit() for word, _ in stressed for sign in word), (
+        "english_lexicon drops all digits"
+    )
+    lexicon = Lexicon.of((word, tuple(map(unstressed, phones))) for word, phones in stressed)
     taught = letter_to_sound(Lexicon.of(entry for entry in lexicon if not held_out(entry[0])))
     assert taught and taught.speller
     right = [taught.speller.guess(word) in lexicon[word] for word in dict(iter(lexicon)) if held_out(word)]
     print(f"{sum(right) / len(right):.1%} of {len(right):,} held-out words are guessed exactly")
-    voxgraph.save(replace(lexicon, speller=taught.speller, english=True), DATA / "lexicon.npz")
+    voxgraph.save(replace(stressed, speller=taught.speller, english=True), DATA / "lexicon.npz")
     shutil.copyfile(source / "LICENSE", DATA / "CMUDICT-LICENSE")
 
 

@@ -9,7 +9,9 @@ from voxgraph import Array
 
 KINDS = ("consonant", "vowel")
 ARPABET = frozenset("AA AE AH AO AW AX AY EH ER EY IH IY OW OY UH UW".split())  # noqa: SIM905
-TIMIT = ARPABET | {"AX-H", "AXR", "IX", "UX"}
+# The British vowels of "hot" and "bird", which ARPAbet lacks, each with the one that is nearest.
+BRITISH = {"OH": "AO", "UR": "AH"}
+TIMIT = ARPABET | {"AX-H", "AXR", "IX", "UX", *BRITISH}
 IPA = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ")
 OFFGLIDES = frozenset("jwɥɹɻr")
 PAUSES = frozenset({"", "SIL", "SP", "SPN", "PAU", "EPI", "H#", "#", "<SIL>", "[SIL]", "<EPS>", "<P:>"})
@@ -28,6 +30,7 @@ IPA_SPELLINGS = {
         "B": "b", "CH": "tʃ t͡ʃ ʧ", "D": "d", "DH": "ð", "F": "f", "G": "ɡ g", "HH": "h", "JH": "dʒ d͡ʒ ʤ",
         "K": "k kʰ", "L": "l ɫ", "M": "m", "N": "n", "NG": "ŋ", "P": "p pʰ", "R": "ɹ ɻ r", "S": "s",
         "SH": "ʃ", "T": "t tʰ", "TH": "θ", "V": "v", "W": "w", "Y": "j", "Z": "z", "ZH": "ʒ",
+        "OH": "ɒ ɔ", "UR": "ɜː ɜ ə",
     }.items()
 }  # fmt: skip
 

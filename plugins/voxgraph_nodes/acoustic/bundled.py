@@ -1,16 +1,21 @@
 """The English models and lexicon that come with voxgraph. Each is opened once, when first needed."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 import voxgraph
 from voxgraph_nodes.acoustic.model import AcousticModel
+from voxgraph_nodes.acoustic.neural.network import Network
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 
 DATA = Path(__file__).parent / "data"
 
 Bundled = Literal["network", "mixtures"]
+Accent = Literal["american", "british"]
 
 
 @cache
@@ -21,7 +26,25 @@ def english_model(kind: Bundled = "network") -> AcousticModel:
     (41, 'sil')
     """
     model: AcousticModel = voxgraph.load(DATA / f"{kind}.npz", AcousticModel)
-    return model
+    return replace(model, grader=english_grader("american")) if kind == "network" else model
+
+
+@cache
+def english_grader(accent: Accent) -> Network:
+    """What marks the phones that the bundled network hears, for a learner who aims at an accent."""
+    grader: Network = voxgraph.load(DATA / f"{accent}-grader.npz", Network)
+    return grader
+
+
+@cache
+def stressed_lexicon() -> Lexicon:
+    """CMUdict, in which each vowel has a digit for its stress, but AH0 is written AX.
+
+    >>> stressed_lexicon()["insult"]
+    [('IH2', 'N', 'S', 'AH1', 'L', 'T'), ('IH1', 'N', 'S', 'AH2', 'L', 'T')]
+    """
+    lexicon: Lexicon = voxgraph.load(DATA / "lexicon.npz", Lexicon)
+    return lexicon
 
 
 @cache
@@ -31,5 +54,7 @@ def english_lexicon() -> Lexicon:
     >>> english_lexicon()["tomato"]
     [('T', 'AX', 'M', 'EY', 'T', 'OW'), ('T', 'AX', 'M', 'AA', 'T', 'OW')]
     """
-    lexicon: Lexicon = voxgraph.load(DATA / "lexicon.npz", Lexicon)
-    return lexicon
+    stressed = stressed_lexicon()
+    lines = np.frombuffer(stressed.lines.tobytes().translate(None, b"012"), np.uint8)  # no word has a digit
+    phones = tuple(sorted({phone.rstrip("012") for phone in stressed.phones}))
+    return replace(stressed, lines=lines, phones=phones)

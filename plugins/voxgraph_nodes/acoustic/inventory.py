@@ -3,7 +3,7 @@
 from collections.abc import Container
 from functools import lru_cache
 
-from voxgraph_nodes.phones import IPA_SPELLINGS, TIMIT_VARIANTS
+from voxgraph_nodes.phones import BRITISH, IPA_SPELLINGS, TIMIT_VARIANTS
 
 SILENCE = "sil"
 # For each English phone, those that sound most like it, the nearest first.
@@ -32,13 +32,14 @@ def spelt_among(phone: str, inventory: Container[str]) -> str | None:
 
 
 def same_phone(phone: str, inventory: Container[str]) -> str | None:
-    """As `spelt_among`, but ARPAbet also finds its IPA symbol, and a TIMIT variant its ARPAbet phone."""
+    """As `spelt_among`, but ARPAbet also finds its IPA symbol, and a variant its ARPAbet phone."""
     if phone in inventory:
         return phone
     arpabet = "AX" if phone.upper() == "AH0" else phone.upper().rstrip("012")
     # IPA comes first, because there `y` is a vowel and not ARPAbet's Y.
     symbol = next((name for name in IPA_SPELLINGS.get(arpabet, ()) if name in inventory), None)
-    return symbol or spelt_among(phone, inventory) or spelt_among(TIMIT_VARIANTS.get(arpabet, ""), inventory)
+    usual = TIMIT_VARIANTS.get(arpabet) or BRITISH.get(arpabet, "")
+    return symbol or spelt_among(phone, inventory) or spelt_among(usual, inventory)
 
 
 def stand_in(phone: str, inventory: Container[str]) -> str | None:

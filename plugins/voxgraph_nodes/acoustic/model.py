@@ -14,7 +14,8 @@ from voxgraph_nodes.validation import check_array, check_names
 
 STATES = 3
 BLOCK_FRAMES = 2048
-GRADER_CUES = 10  # what a grader reads of each phone, besides two numbers for each label
+# By its number of classes, what a grader reads of each phone: so many numbers, and so many for each label.
+GRADER_CUES = {2: (10, 2), 4: (23, 3)}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,7 +30,7 @@ class AcousticModel(Scorer):
         frames: How many training frames each state had.
         pairs: How many times each phone (row) was followed by each (column).
         lexicon: None stands for the bundled English one.
-        grader: Predicts the marks that listeners give to phones.
+        grader: Tells wrong phones, and predicts the marks that listeners give.
 
     >>> from voxgraph.testing import silence
     >>> from voxgraph_nodes.api import english_model
@@ -52,7 +53,9 @@ class AcousticModel(Scorer):
         check_array("pairs", self.pairs, (count, count), Range(0))
         self.emissions.check(states)
         if self.grader:
-            self.grader.check("grader", GRADER_CUES + 2 * count, 2)
+            classes = self.grader.classes if self.grader.classes in GRADER_CUES else max(GRADER_CUES)
+            own, by_label = GRADER_CUES[classes]
+            self.grader.check("grader", own + by_label * count, classes)
 
     @property
     def silence(self) -> int:

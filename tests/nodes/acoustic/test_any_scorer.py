@@ -11,7 +11,7 @@ from voxgraph import Array, Corpus, Doubt, Scorer, Scores
 from voxgraph.testing import check_node, noise, silence
 from voxgraph_nodes.acoustic import any_scorer
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
-from voxgraph_nodes.acoustic.pronunciation import pronounce
+from voxgraph_nodes.acoustic.pronunciation.grades import pronounce
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.training.adaptation import adapt
 from voxgraph_nodes.acoustic.training.grading import fit_grader

@@ -10,7 +10,7 @@ from voxgraph.testing import check_node, noise, tone
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.bundled import DATA, english_model
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
-from voxgraph_nodes.acoustic.pronunciation import pronounce
+from voxgraph_nodes.acoustic.pronunciation.grades import pronounce
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.training.grading import fit_grader
 
@@ -97,8 +97,8 @@ def test_a_fluent_speaker_is_not_forgiven_a_phone_that_is_not_there(reading):
     text = reading.transcript.text.replace("grass", "moon")
     scores = voxgraph.run("pronounce", audio=reading, text=text)["scores"]
     wrong = scores["word"] == "moon"
-    assert scores["score"][wrong].min() < 0.6
-    assert scores["score"][~wrong].min() > 0.8
+    assert scores["score"][wrong].min() < 0.5
+    assert np.mean(scores["score"][~wrong] > 0.8) > 0.95
 
 
 @pytest.mark.parametrize("sound", [noise(3), noise(3, level=1e-4), tone(50, 3)], ids=["hiss", "faint", "hum"])

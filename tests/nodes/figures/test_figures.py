@@ -109,7 +109,7 @@ def test_a_poor_score_is_red_and_a_word_keeps_its_own_phones():
     )
     text = check_node(draw_pronunciation, noise(0.8), LABELS, scores, words).parts[0]
     assert [phones.words for phones in text.beneath] == [("B", "AE"), ("IY",)]
-    assert text.beneath[0].shades[1] < text.shades[0] < 0 < text.shades[1]
+    assert text.beneath[0].shades[1] < text.shades[0] < -0.5 < 0 == text.shades[1]
     assert text.beneath[0].notes == ("1.00", "0.10: expected AE, heard AA")
 
 

@@ -84,4 +84,4 @@ class Lexicon:
             if listed != key:
                 break
             found.append(phones)
-        return found
+        return list(dict.fromkeys(found))

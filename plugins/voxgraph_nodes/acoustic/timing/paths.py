@@ -90,12 +90,13 @@ def search_paths(
             paths.append(utterance_path(utterance, spellings, own, audio, for_training))
         except ValueError as error:
             refusals[start] = error
-    if not paths:
+    if refusals and not paths:
         raise refusals[start]
     for start, reason in refusals.items():
         flag(f"the utterance at {start:.2f} s was left out: {reason}")
-    by_word = [word_agreement(path, audio.rate) for path in paths]
-    flag_mismatch([path.agreement for path in paths], by_word, least_confidence)
+    if paths:
+        by_word = [word_agreement(path, audio.rate) for path in paths]
+        flag_mismatch([path.agreement for path in paths], by_word, least_confidence)
     return paths
 
 

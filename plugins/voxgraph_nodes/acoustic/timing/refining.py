@@ -41,7 +41,7 @@ class Alignment:
     @property
     def guesses(self) -> Table:
         """The words that no lexicon had, and the phones that they were given."""
-        guessed = self.words.take(self.words["guessed"])
+        guessed = self.words.take(np.flatnonzero(self.words["guessed"]))
         return Table.of(("word", "phones"), dict.fromkeys(zip(guessed["word"], guessed["phones"])))
 
 
@@ -65,7 +65,7 @@ def refine_boundaries(audio: Audio, paths: Sequence[PhonePath]) -> Alignment:
     return Alignment(
         Tiers((words, Segments.of(phones, audio.duration))),
         Table.of(("start", "end", "word", "phones", "confidence", "guessed"), rows),
-        round(float(np.concatenate([path.agreement.values for path in paths]).mean()), 3),
+        round(float(np.concatenate([path.agreement.values for path in paths]).mean()), 3) if paths else 0.0,
     )
 
 

@@ -1,0 +1,46 @@
+"""British pronunciations from American ones.
+
+A speller reads the American phones as if they were letters. Before each vowel it also sees how that vowel is
+written, which tells "bother" from "father" and "tune" from "moon".
+"""
+
+import re
+from functools import cache
+
+import voxgraph
+from voxgraph_nodes.acoustic.bundled import DATA
+from voxgraph_nodes.acoustic.pronunciation.sounds import CONSONANTS, VOWELS
+from voxgraph_nodes.acoustic.text.lexicon import Pronunciation, headword
+from voxgraph_nodes.acoustic.text.speller import Speller
+from voxgraph_nodes.phones import is_vowel
+
+PHONES = sorted([*CONSONANTS, "AX", *(vowel + stress for vowel in VOWELS for stress in "012")])
+SIGNS = {phone: chr(0xE000 + number) for number, phone in enumerate(PHONES)}  # from Unicode's private area
+
+
+def as_letters(word: str, american: Pronunciation) -> str:
+    """What the speller reads. A word that has no stress marks is taken to be stressed at its start."""
+    written, stress, signs = iter(re.findall("[aeiouy]+", headword(word))), "1", []
+    for phone in american:
+        if is_vowel(phone):
+            signs += [next(written, ""), SIGNS.get(phone) or SIGNS[phone + stress]]
+            stress = stress if phone == "AX" else "0"
+        else:
+            signs.append(SIGNS[phone])
+    return "".join(signs)
+
+
+@cache
+def british_speller() -> Speller:
+    speller: Speller = voxgraph.load(DATA / "british.npz", Speller)
+    return speller
+
+
+@cache
+def british(word: str, american: Pronunciation) -> Pronunciation:
+    """A word as it is said in the south of England, with a 1 on its stressed vowel.
+
+    >>> british("store", ("S", "T", "AO1", "R")), british("bath", ("B", "AE1", "TH"))
+    (('S', 'T', 'AO1'), ('B', 'AA1', 'TH'))
+    """
+    return british_speller().guess(as_letters(word, american))

@@ -1,0 +1,44 @@
+"""From what was heard of each phone to its score."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from voxgraph import Array
+from voxgraph_nodes.acoustic.neural.network import Network
+from voxgraph_nodes.acoustic.pronunciation.evidence import USUAL_SECONDS, PhoneEvidence
+
+# A grader's classes: the share of the listeners' mark that is lost, the share that is won, a phone that is
+# not the one said, and a phone after which another was added.
+CLASSES = LOST, WON, OTHER, ADDED = range(4)
+PASS = 0.5  # a lower score means wrong or missing
+OTHER_ODDS = (-0.8, -0.5, 9)  # as the log odds of OTHER rise through these, the top score is 1, PASS and 0
+ADDED_CHANCES = (0, 0.15, 1)  # the same for the chance of ADDED, which 1 in 500 of natives' phones passes
+RIVAL_LEADS = (-10, 20, 60)  # the same with no grader, for the best rival's lead over a phone of usual length
+ADDED_LEADS = (20, 50, 100)  # and for the lead of the best added phone
+UNHEARD = (
+    1e-3,
+    3e-2,
+)  # as a phone's best posterior falls through these, a two-class grader's top score falls
+
+
+class Marks(NamedTuple):
+    """For each phone, its score, and the score for adding nothing after it."""
+
+    scores: Array
+    joins: Array
+
+
+def marks_of(evidence: PhoneEvidence, grader: Network | None) -> Marks:
+    joins = np.interp(evidence.rivals.after.max(axis=1), ADDED_LEADS, (1, PASS, 0))
+    if grader is None:
+        leads = evidence.rivals.best / np.sqrt(evidence.seconds / USUAL_SECONDS)
+        return Marks(np.interp(leads, RIVAL_LEADS, (1, PASS, 0)), joins)
+    if grader.classes < len(CLASSES):  # as 0.1.0 saved them, which learnt from listeners' marks alone
+        ceiling = np.interp(evidence.peaks, np.log(UNHEARD), (PASS, 1))
+        return Marks(np.minimum(np.exp(grader.scores(evidence.frame_cues())[:, WON]), ceiling), joins)
+    logs = grader.scores(evidence.cues())
+    attempted = np.logaddexp(logs[:, LOST], logs[:, WON])
+    mark = np.exp(logs[:, WON] - attempted)
+    ceiling = np.interp(logs[:, OTHER] - np.logaddexp(attempted, logs[:, ADDED]), OTHER_ODDS, (1, PASS, 0))
+    return Marks(np.minimum(mark, ceiling), np.interp(np.exp(logs[:, ADDED]), ADDED_CHANCES, (1, PASS, 0)))

@@ -1,0 +1,93 @@
+"""Finding the words of a text that the reader left out, so that they take no sound from the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, pairwise
+
+import numpy as np
+
+from voxgraph import Array, flag, internal
+from voxgraph_nodes.acoustic.hmm.search import START, Graph
+from voxgraph_nodes.acoustic.hmm.transcript_graph import (
+    PAUSE,
+    TranscriptGraph,
+    Ways,
+    chain,
+    fewest_frames,
+    states_of,
+)
+from voxgraph_nodes.acoustic.text.utterances import Utterance
+from voxgraph_nodes.acoustic.text.words import Word
+from voxgraph_nodes.acoustic.timing.anchors import PAUSE_BONUS, pieces, with_open_pauses
+from voxgraph_nodes.acoustic.timing.paths import PAUSE_COST, numbered
+from voxgraph_nodes.acoustic.timing.scoring import StateScores
+
+SKIP_COST = 25.0  # of leaving out a word, or any number of words at the start or the end
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What was read of a text.
+
+    Args:
+        words: All of the text's.
+        said: Whether each was said, however badly.
+        utterances: With only the words that were said.
+    """
+
+    words: tuple[Word, ...]
+    said: Array
+    utterances: list[Utterance]
+
+
+@internal
+def find_said_words(utterances: Sequence[Utterance], scores: Sequence[StateScores]) -> Reading:
+    """Search for a path that may start late, skip words and stop early, and keep the words that it takes."""
+    kept, said = [], []
+    for utterance, own in zip(utterances, scores, strict=True):
+        ways = {word: list(numbered(word, own.phones.columns)) for word in dict.fromkeys(utterance.words)}
+        heard = said_among([ways[word] for word in utterance.words], own)
+        kept.append(replace(utterance, words=tuple(compress(utterance.words, heard))))
+        said += heard.tolist()
+    if sum(said) < len(said) / 2:
+        flag(f"only {sum(said)} of the text's {len(said)} words were heard")
+    return Reading(tuple(word for utterance in utterances for word in utterance.words), np.array(said), kept)
+
+
+def said_among(words: Sequence[Ways], heard: StateScores) -> Array:
+    evidence, said = heard.states.data, np.zeros(len(words), bool)
+    frames, silence = len(evidence), evidence.shape[1] - 1
+    if not frames:
+        return said
+    # `pieces` leaves room for every word, which a reader who stopped early has not.
+    quiet = np.where(np.arange(silence + 1) == silence, 0, -SKIP_COST).astype(evidence.dtype)
+    room = np.tile(quiet, (fewest_frames(words)[-1], 1))
+    for (start, first), (stop, last) in pairwise(pieces(np.concatenate([evidence, room]), words)):
+        if start < min(stop, frames) and first < last:
+            scores = with_open_pauses(evidence[start:stop], PAUSE_COST)
+            # In steady noise some rare state always fits better than silence, however unlikely it is.
+            chances = heard.phones.data[start:stop]
+            as_likely = np.log(chances[:, -1] / chances.max(axis=1)) + PAUSE_BONUS
+            scores[:, silence] = np.maximum(scores[:, silence], as_likely)
+            scores = np.pad(scores, ((0, 0), (0, 1)), constant_values=-SKIP_COST)
+            visited = skipping_graph(words[first:last], silence).best(scores).words
+            said[first + visited[visited != PAUSE]] = True
+    return said
+
+
+def skipping_graph(words: Sequence[Ways], silence: int) -> TranscriptGraph:
+    """A word is skipped by spending a frame in the state after silence, whose score is the cost."""
+    graph, skip = Graph(), silence + 1
+    owners: list[int] = []
+    opening = graph.add(silence, [START])
+    ends, stops = [START, opening], [START]
+    for number, ways in enumerate(words):
+        skipped = graph.add(skip, [*ends, opening])
+        owners += [PAUSE] * (len(graph.states) - len(owners))
+        ends = [skipped, *(chain(graph, states_of(phones), ends) for phones in ways)]
+        owners += [number] * (len(graph.states) - len(owners))
+        ends.append(graph.add(silence, ends.copy()))
+        stops.append(ends[-1])
+    stopped = graph.add(skip, stops)
+    graph.exits += [*ends, stopped, graph.add(silence, [stopped])]
+    return TranscriptGraph(graph, np.array(owners + [PAUSE] * (len(graph.states) - len(owners))))

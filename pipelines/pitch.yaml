@@ -10,7 +10,13 @@ inputs:
 
 steps:
   clean: {use: parts/clean-voice.yaml, audio: $audio}
-  sound: {use: sound_to_measure, recorded: $audio, cleaned: $clean.sound, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
+  sound:
+    use: sound_to_measure
+    recorded: $audio
+    cleaned: $clean.sound
+    voice: $clean.voice
+    floor_hz: $floor_hz
+    ceiling_hz: $ceiling_hz
   pitch:
     use: own_pitch
     audio: $sound

@@ -9,25 +9,26 @@ inputs:
 steps:
   # Take the room out, and suit the settings to the voice. With a pitch range given, neither is done.
   clean: {use: parts/clean-voice.yaml, audio: $audio}
-  settings:
-    use: voice_settings
+  sound:
+    use: sound_to_measure
     recorded: $audio
     cleaned: $clean.sound
     voice: $clean.voice
     floor_hz: $floor_hz
     ceiling_hz: $ceiling_hz
+  settings: {use: voice_settings, audio: $sound, voice: $clean.voice, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
 
   # Tracks, frame by frame.
-  pitch: {use: own_pitch, audio: $settings.sound, voice: $clean.voice, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
+  pitch: {use: own_pitch, audio: $sound, voice: $clean.voice, floor_hz: $floor_hz, ceiling_hz: $ceiling_hz}
   formants: {use: formants, audio: $settings.formant_sound, pitch: $pitch, ceiling_hz: $formant_ceiling_hz}
-  harmonicity: {use: harmonicity, audio: $settings.sound, floor_hz: $settings.harmonicity_floor_hz}
+  harmonicity: {use: harmonicity, audio: $sound, floor_hz: $settings.harmonicity_floor_hz}
   cepstral_peak:
     use: cepstral_peak
-    audio: $settings.sound
+    audio: $sound
     floor_hz: $settings.cepstrum_floor_hz
     ceiling_hz: $settings.cepstrum_ceiling_hz
     step: 40ms  # enough for a mean; windows are 100 ms
-  intensity: {use: intensity, audio: $settings.sound, floor_hz: $settings.intensity_floor_hz}
+  intensity: {use: intensity, audio: $sound, floor_hz: $settings.intensity_floor_hz}
   tracks:
     use: track_statistics
     pitch: $pitch
@@ -37,9 +38,9 @@ steps:
     intensity: $intensity
 
   # One point in each glottal cycle, and how the cycles vary in length and in amplitude.
-  pulses: {use: pulses, audio: $settings.sound, pitch: $pitch}
+  pulses: {use: pulses, audio: $sound, pitch: $pitch}
   jitter: {use: jitter, pulses: $pulses, longest: $settings.longest_period}
-  shimmer: {use: shimmer, audio: $settings.sound, pulses: $pulses, longest: $settings.longest_period}
+  shimmer: {use: shimmer, audio: $sound, pulses: $pulses, longest: $settings.longest_period}
 
   # Pauses are quiet stretches; syllables are voiced peaks of intensity.
   sounding: {use: sounding, intensity: $intensity, range_db: $settings.range_db}

@@ -21,14 +21,14 @@ steps:
   pulses: {use: pulses, audio: $clean.sound, pitch: $pitch}
 
   # The shape of the spectrum, without the harmonics.
-  envelope: {use: envelope, audio: $clean.sound, pitch: $pitch}
+  envelope: {use: envelope, audio: $sound, pitch: $pitch}
 
   # Phones: those of the TextGrid, else aligned to the text, else recognised.
   model: {use: posteriorgram, model: $scorer}
-  posteriors: {use: classify, audio: $clean.sound, model: $model}
+  posteriors: {use: classify, audio: $sound, model: $model}
   labels:
     use: label_reading
-    audio: $clean.sound
+    audio: $sound
     posteriors: $posteriors
     alignment: $alignment
     text: $text
@@ -41,4 +41,4 @@ steps:
   # Features that say more of the words than of the voice.
   cues: {use: cues, reading: $reading, posteriors: $posteriors, phones: $labels.phones}
 
-outputs: [clean.sound, pitch, pulses, labels, reading, cues]
+outputs: [sound, pitch, pulses, labels, reading, cues]

@@ -41,8 +41,12 @@ def block_means(samples: Array, size: int) -> Array:
 
 def block_powers(samples: Array, size: int) -> Array:
     """The variance of each whole block of `size` samples."""
-    centred = whole_blocks(samples, size) - block_means(samples, size)[:, None]
-    return np.asarray(np.vecdot(centred, centred) / size)
+
+    def variances(blocks: Array) -> Array:
+        centred = blocks - means(blocks)
+        return np.asarray(np.vecdot(centred, centred) / size)
+
+    return by_blocks(variances, whole_blocks(samples, size))
 
 
 def quantile(values: Array, share: float) -> float:

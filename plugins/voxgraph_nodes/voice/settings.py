@@ -16,11 +16,35 @@ MIN_CLEARANCE_DB = 26  # of the voice's loud parts over the background, which is
 SPARSE_HARMONICS_HZ = 500
 
 
+@internal
+def sound_to_measure(
+    recorded: Audio,
+    cleaned: Audio,
+    voice: Frames,
+    *,
+    floor_hz: PitchHz | None = None,
+    ceiling_hz: PitchHz | None = None,
+) -> Audio:
+    """The cleaned sound, or silence if it has no voice, so that every measure is missing.
+
+    Args:
+        voice: What `find_voice` found in the cleaned sound.
+        floor_hz: This or `ceiling_hz` asks for Praat's figures, so the result is the recorded sound.
+        ceiling_hz: The highest pitch, if the user gave one.
+    """
+    if floor_hz or ceiling_hz:
+        if np.square(recorded.samples - cleaned.samples).sum() > np.square(cleaned.samples).sum() / 100:
+            flag("hum, rumble or a noise was measured too. Leave out floor_hz and ceiling_hz to avoid that")
+        return recorded
+    if len(voice) and not np.any(voice.column("f0_hz") > 0):
+        return Audio(np.zeros_like(cleaned.samples), cleaned.rate)
+    return cleaned
+
+
 @dataclass(frozen=True, eq=False)
 class VoiceSettings:
-    """A sound, and options for the steps that measure it. The defaults are Praat's standard settings."""
+    """What the steps of `voice` are given. The defaults are Praat's standard settings."""
 
-    sound: Audio
     formant_sound: Audio
     harmonicity_floor_hz: float = STANDARD_FLOOR_HZ
     intensity_floor_hz: float = 100
@@ -31,52 +55,20 @@ class VoiceSettings:
 
 
 @internal
-def sound_to_measure(
-    recorded: Audio, cleaned: Audio, *, floor_hz: PitchHz | None = None, ceiling_hz: PitchHz | None = None
-) -> Audio:
-    """The cleaned sound, or the recorded one if a pitch range is given, which asks for Praat's figures.
-
-    Args:
-        floor_hz: The lowest pitch, if the user gave one.
-        ceiling_hz: The highest pitch, likewise.
-    """
-    if not (floor_hz or ceiling_hz):
-        return cleaned
-    if np.square(recorded.samples - cleaned.samples).sum() > np.square(cleaned.samples).sum() / 100:
-        flag(
-            "hum, rumble or a noise was measured too. Leave out floor_hz and ceiling_hz to have it taken out"
-        )
-    return recorded
-
-
-@internal
 def voice_settings(
-    recorded: Audio,
-    cleaned: Audio,
-    voice: Frames,
-    *,
-    floor_hz: PitchHz | None = None,
-    ceiling_hz: PitchHz | None = None,
+    audio: Audio, voice: Frames, *, floor_hz: PitchHz | None = None, ceiling_hz: PitchHz | None = None
 ) -> VoiceSettings:
     """Praat's standard settings, moved where the voice or the room needs it.
 
-    The sound to measure is the cleaned one, or silence if it has no voice, so that every measure is missing.
-
     Args:
-        voice: What `find_voice` found in the cleaned sound.
-        floor_hz: With this or `ceiling_hz`, the recording is measured as it is, with the standard settings.
+        voice: What `find_voice` found in the same recording.
+        floor_hz: With this or `ceiling_hz`, the other settings stay standard.
         ceiling_hz: The highest pitch, if the user gave one.
     """
-    if floor_hz or ceiling_hz:
-        recorded = sound_to_measure(recorded, cleaned, floor_hz=floor_hz, ceiling_hz=ceiling_hz)
-        return VoiceSettings(recorded, recorded, floor_hz or STANDARD_FLOOR_HZ)
-    if not len(voice):  # too short to tell
-        return VoiceSettings(cleaned, cleaned)
-    own, levels = range_of(voice), levels_of(cleaned, voice)
-    if own is None or levels is None:
-        silence = Audio(np.zeros_like(cleaned.samples), cleaned.rate)
-        return VoiceSettings(silence, silence)
-    settings = for_voice(VoiceSettings(cleaned, drop_empty_band(cleaned)), own, voice)
+    own, levels = range_of(voice), levels_of(audio, voice)
+    if floor_hz or ceiling_hz or own is None or levels is None:
+        return VoiceSettings(audio, floor_hz or STANDARD_FLOOR_HZ)
+    settings = for_voice(VoiceSettings(drop_empty_band(audio)), own, voice)
     clearance_db = levels.voice_db - levels.background_db
     if clearance_db < MIN_CLEARANCE_DB:
         flag(f"the background noise is only {clearance_db:.0f} dB below the voice, and affects its measures")

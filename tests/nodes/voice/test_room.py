@@ -222,5 +222,5 @@ def test_conforms(reading):
     check_node(remove_rumble, spoilt)
     check_node(remove_noises, spoilt, voice)
     check_node(drop_empty_band, spoilt)
-    check_node(sound_to_measure, spoilt, spoilt, floor_hz=75)
-    check_node(voice_settings, spoilt, spoilt, voice)
+    check_node(sound_to_measure, spoilt, spoilt, voice, floor_hz=75)
+    check_node(voice_settings, spoilt, voice)

@@ -1,6 +1,7 @@
 """Subtracting mains hum. Unlike a notch filter, this takes nothing from a voice at the same frequencies."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from voxgraph_nodes.voice.room.hum_fitting import (
 
 STRETCH_BLOCKS = 50  # Two seconds are long enough to hold a quiet moment, and short enough to follow a drift.
 MIN_STRETCHES = 5  # In a long recording, fewer with hum may be chance.
+MAX_MISSED_SHARE = 0.05
 # Levels are relative to the recording's loud parts.
 DIGITAL_SILENCE_DB = -80
 FAINT_DB = -35  # Fainter hum moves no measure much, and is left alone.
@@ -53,7 +55,7 @@ def remove_hum(audio: Audio) -> Audio:
     size = round(BLOCK_SECONDS * audio.rate)
     powers = block_powers(audio.samples, size)
     loud = quantile(powers, 0.98)
-    cleaned, found, missed = audio.samples.copy(), [], []
+    cleaned, found, missed = cache(audio.samples.copy), [], []  # copied only once there is hum
 
     def subtract(blocks: slice, fade: Array, least: float) -> float:
         """Take the hum out of one stretch, but for blocks quieter than `least`, and give its power."""
@@ -61,7 +63,7 @@ def remove_hum(audio: Audio) -> Audio:
         hum = hum_in(Audio(audio.samples[part], audio.rate), powers[blocks], powers[blocks] > least, loud)
         if hum is None:
             return 0
-        cleaned[part] -= hum * per_sample(fade, size, len(hum))
+        cleaned()[part] -= hum * per_sample(fade, size, len(hum))
         return float(hum.var())
 
     for blocks, fade in stretches(len(powers)):
@@ -74,9 +76,10 @@ def remove_hum(audio: Audio) -> Audio:
     # Where the hum starts or stops, the quietest blocks are those without it, and mislead the fit.
     usual, strong = quantile(np.array(found), 0.5), loud * power_ratio(STRONG_DB)
     missed = [(blocks, fade) for blocks, fade in missed if not subtract(blocks, fade, usual / 2)]
-    if usual > strong and any(powers[blocks].max() > strong for blocks, _ in missed):
+    spoilt = sum(powers[blocks].max() > strong for blocks, _ in missed)
+    if usual > strong and spoilt > MAX_MISSED_SHARE * len(found):
         flag("mains hum could be taken out of only a part of the recording")
-    return Audio(cleaned, audio.rate)
+    return Audio(cleaned(), audio.rate)
 
 
 def stretches(count: int) -> Iterator[tuple[slice, Array]]:

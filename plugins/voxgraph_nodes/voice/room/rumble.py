@@ -34,19 +34,21 @@ def remove_rumble(audio: Audio) -> Audio:
     check_samples(audio, needed=0)
     if audio.duration < 2 * BLOCK_SECONDS:
         return audio
-    offset = quantile(block_means(audio.samples, round(BLOCK_SECONDS * audio.rate)), 0.5)
-    centred, loud = Audio(audio.samples - offset, audio.rate), loud_power(audio)
-    if rumbles(centred, RUMBLE_HZ, loud):
-        own = range_of(find_voice(steep_band(centred, 2 * RUMBLE_HZ)))
-        cutoff_hz = min(CUTOFF_SHARE * own.lowest_hz, MAX_CUTOFF_HZ) if own else RUMBLE_HZ
-        if rumbles(centred, cutoff_hz, loud):
-            cleaned = steep_band(centred, cutoff_hz)
-            if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 4):
-                flag(
-                    f"rumble reaches the pitch of the voice. What lies below {cutoff_hz:.0f} Hz was taken out"
-                )
-            return cleaned
-    return centred if offset**2 > loud * power_ratio(MIN_OFFSET_DB) else audio
+    size = round(BLOCK_SECONDS * audio.rate)
+    offset, loud = quantile(block_means(audio.samples, size), 0.5), loud_power(audio)
+    if offset**2 > loud * power_ratio(MIN_OFFSET_DB):
+        audio = Audio(audio.samples - offset, audio.rate)
+    if not rumbles(audio, RUMBLE_HZ, loud):
+        return audio
+    own = range_of(find_voice(steep_band(audio, 2 * RUMBLE_HZ)))
+    cutoff_hz = min(CUTOFF_SHARE * own.lowest_hz, MAX_CUTOFF_HZ) if own else RUMBLE_HZ
+    if not rumbles(audio, cutoff_hz, loud):
+        return audio
+    cleaned = steep_band(audio, cutoff_hz)
+    # Just above the cutoff the voice has nothing, so a quarter as much there is enough to matter.
+    if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 4):
+        flag(f"rumble reaches the pitch of the voice. What lies below {cutoff_hz:.0f} Hz was taken out")
+    return cleaned
 
 
 def loud_power(audio: Audio) -> float:

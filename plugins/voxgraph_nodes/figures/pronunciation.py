@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Annotated
 
 import numpy as np
@@ -32,13 +33,14 @@ def with_advice(text: Passage, numbers: Sequence[int], faults: Table) -> Passage
     return replace(text, notes=tuple("\n".join(advice[n]) or note for n, note in zip(numbers, text.notes)))
 
 
-def lesson(words: Table, faults: Table, fair: float, practice: Table) -> list[Figure]:
+def lessons_in(words: Table, faults: Table, fair: float, practice: Table) -> list[Figure]:
     """Each thing to practise, with the words in which it can be heard."""
     figures = []
     for sound, _, _, advice in practice.rows():
         own = words.take(np.isin(words["word_number"], faults["word_number"][faults["sound"] == sound]))
         examples = with_advice(scored(own, "word", "phones", fair), own["word_number"].tolist(), faults)
-        figures.append(Figure((examples,), advice[0].upper() + advice[1:]))
+        fault, tip = (part[0].upper() + part[1:] for part in advice.rsplit("; ", 1))
+        figures.append(Figure((examples,), fault, f"{tip}."))
     return figures
 
 
@@ -61,13 +63,15 @@ def draw_pronunciation(
         fair: Lower scores are red.
     """
     numbers, owners = words["word_number"].tolist(), scores["word_number"]
-    phones = tuple(scored(scores.take(owners == number), "phone", "phone", fair) for number in numbers)
+    rows = {number: list(own) for number, own in groupby(range(len(owners)), owners.item)}
+    phones = tuple(scored(scores.take(np.array(rows[number])), "phone", "phone", fair) for number in numbers)
     text, lessons = replace(scored(words, "word", "phones", fair), beneath=phones), []
     if faults is not None and practice is not None:
-        text, lessons = with_advice(text, numbers, faults), lesson(words, faults, fair, practice)
-    return Figure(
-        (*lessons, text, Timeline(NAME, audio, {"alignment": alignment})),
-        "What to practise" if lessons else "Pronunciation",
+        text, lessons = with_advice(text, numbers, faults), lessons_in(words, faults, fair, practice)
+    whole = Figure(
+        (text, Timeline(NAME, audio, {"alignment": alignment})),
+        "The whole text" if lessons else "Pronunciation",
         f"Scores below {fair:g} are red, the lower the deeper. "
         "Click a word or a phone to hear it, and point at it for what went wrong.",
     )
+    return Figure((*lessons, whole), "What to practise") if lessons else whole

@@ -221,6 +221,12 @@ def test_a_reader_does_better_against_their_own_accent(demo, text, name, own):
     assert 2 * wrong.pop(own)["wrong_share"] < wrong.popitem()[1]["wrong_share"]
 
 
+@pytest.mark.parametrize(("name", "right"), [("source", False), ("accent", True)])
+def test_an_americans_r_is_wrong_in_british_and_an_english_readers_word_is_right(demo, text, name, right):
+    result = voxgraph.run("pronounce", audio=demo / f"{name}.flac", text=text, accent="british")
+    assert [word_score(result, word) >= 0.5 for word in ("park", "father", "four")] == [right] * 3
+
+
 def test_an_accent_that_cannot_be_aimed_at_is_refused(reading):
     with pytest.raises(PipelineError, match="british"):
         voxgraph.run("pronounce", audio=reading, accent="brittish")

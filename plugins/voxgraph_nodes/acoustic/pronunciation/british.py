@@ -14,6 +14,7 @@ from voxgraph_nodes.acoustic.text.lexicon import Pronunciation, headword
 from voxgraph_nodes.acoustic.text.speller import Speller
 from voxgraph_nodes.phones import is_vowel
 
+VOWELS_BEFORE_R = ("AX", "AA", "AO", "UR")  # the only ones after which the English leave out a written r
 PHONES = sorted([*CONSONANTS, "AX", *(vowel + stress for vowel in VOWELS for stress in "012")])
 SIGNS = {phone: chr(0xE000 + number) for number, phone in enumerate(PHONES)}  # from Unicode's private area
 

@@ -10,16 +10,20 @@ import numpy as np
 from voxgraph import Audio, Range, Scorer, Segments, Table, Tiers, flag
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import Accent, english_grader
-from voxgraph_nodes.acoustic.inventory import SILENCE, same_phone
+from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
+from voxgraph_nodes.acoustic.pronunciation.british import VOWELS_BEFORE_R
 from voxgraph_nodes.acoustic.pronunciation.evidence import phone_evidence
 from voxgraph_nodes.acoustic.pronunciation.grader import PASS, marks_of
 from voxgraph_nodes.acoustic.pronunciation.reading import Reading
-from voxgraph_nodes.acoustic.pronunciation.sounds import arpabet
+from voxgraph_nodes.acoustic.pronunciation.rivals import Rivals
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
-from voxgraph_nodes.phones import is_pause, is_vowel
+from voxgraph_nodes.phones import is_pause
 
 OVERHANG_SECONDS = 0.05  # how far the last phone may run past the recording
 JUST_WRONG = PASS - 0.001
+R_LEAD = (
+    12.0  # the log ratio by which an r must fit better than none. Few of English readers' vowels reach it
+)
 
 
 class Sound(NamedTuple):
@@ -69,13 +73,13 @@ def pronounce(
         reading: From `find_said_words`. The words that it did not find are put back, with a score of 0.
         scores: From `score_states`, which saves listening again.
         worst: How many phones to list as the worst.
-        accent: The one aimed at, which chooses the bundled model's grader.
+        accent: The one aimed at, which chooses the bundled model's grader. In `british`, most r's are silent.
     """
     spans, words = [span for span in alignment["phones"] if not is_pause(span[2])], alignment["words"]
     if not spans and not reading:
         raise ValueError("the tier 'phones' is empty, so there is nothing to score")
     phones = Segments.of(spans, audio.duration)
-    sounds = list(scored(audio, phones, words, model, scores, accent)) if spans else []
+    sounds = scored(audio, phones, words, model, scores, accent) if spans else []
     if reading:
         sounds = list(with_unsaid(sounds, reading))
     table = Table.of(Sound._fields, sounds)
@@ -91,7 +95,7 @@ def scored(
     scorer: Scorer | None,
     scores: Sequence[StateScores],
     accent: Accent,
-) -> Iterator[Sound]:
+) -> list[Sound]:
     if phones.ends[-1] > audio.duration + OVERHANG_SECONDS:
         raise ValueError(
             f"the phones run to {phones.ends[-1]:g} s, but the recording ends at {audio.duration:g} s"
@@ -107,17 +111,28 @@ def scored(
         flag(f"the model lacks {' '.join(lacking)}, so the nearest phones that it has were scored instead")
     marks = marks_of(evidence, english_grader(accent) if scorer is None else model.grader)
     rivals, names, labels = evidence.rivals, (*model.labels, SILENCE), (*words.labels, "")
-    for row, (start, end, phone) in enumerate(phones):
+    sounds = []
+    for row, ((start, end, phone), owner) in enumerate(zip(phones, owners.tolist())):
         score, extra = round(float(marks.scores[row]), 3), names[rivals.after[row].argmax()]
+        heard = names[rivals.instead[row].argmax()] if score < PASS and rivals.best[row] > 0 else phone
         # A wrong sound could also be taken for the right one with another beside it, but fits better alone.
         leads = rivals.after[row].max() > rivals.best[row : row + 2].max()
-        is_added = marks.joins[row] < PASS and leads and not is_pause(extra)
-        if is_added and is_vowel(phone) and arpabet(extra) == "R":  # which colours the whole vowel
-            score = round(min(float(marks.joins[row]), JUST_WRONG), 3)
-        replaced = marks.scores[row] < PASS and rivals.best[row] > 0
-        heard = names[rivals.instead[row].argmax()] if replaced else phone
-        owner = int(owners[row])
-        yield Sound(start, end, owner + 1, labels[owner], phone, heard, score, extra if is_added else "")
+        added = extra if marks.joins[row] < PASS and leads and not is_pause(extra) else ""
+        sounds.append(Sound(start, end, owner + 1, labels[owner], phone, heard, score, added))
+    return list(with_silent_rs(sounds, rivals, model.labels)) if accent == "british" else sounds
+
+
+def with_silent_rs(sounds: Sequence[Sound], rivals: Rivals, labels: tuple[str, ...]) -> Iterator[Sound]:
+    """Fail each vowel after which a written r should be silent, and was not. It colours the whole vowel."""
+    r, r_coloured = phone_numbers(("R", "ER"), labels)
+    for row, sound in enumerate(sounds):
+        near = [other.phone for other in sounds[max(row - 1, 0) : row + 2]]
+        lead = float(max(rivals.after[row, r], rivals.instead[row, r_coloured]))
+        if sound.phone in VOWELS_BEFORE_R and "r" in sound.word.lower() and "R" not in near and lead > R_LEAD:
+            score = min(sound.score, round(JUST_WRONG * R_LEAD / lead, 3))
+            yield sound._replace(heard=sound.phone, score=score, added="R")
+        else:
+            yield sound
 
 
 def with_unsaid(sounds: Sequence[Sound], reading: Reading) -> Iterator[Sound]:

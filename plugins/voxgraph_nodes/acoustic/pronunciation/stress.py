@@ -7,7 +7,7 @@ import numpy as np
 
 from voxgraph import Array, Frames, Table, internal
 from voxgraph_nodes.acoustic.bundled import Accent, stressed_lexicon
-from voxgraph_nodes.acoustic.pronunciation.grader import PASS
+from voxgraph_nodes.acoustic.pronunciation.grades import JUST_WRONG
 from voxgraph_nodes.acoustic.pronunciation.sounds import VOWELS, arpabet
 from voxgraph_nodes.acoustic.pronunciation.target import stressed_ways
 from voxgraph_nodes.phones import is_vowel
@@ -77,6 +77,6 @@ def word_stress(scores: Table, pitch: Frames, intensity: Frames, *, accent: Acce
     for rows, stressed in words_with_stress(scores, accent):
         prominence = syllable_cues(scores.take(rows), pitch, intensity) @ WEIGHTS
         if (lead := prominence.max() - prominence[stressed].max()) > CLEAR_LEAD:
-            score = round(PASS * CLEAR_LEAD / lead - 0.001, 3)
+            score = round(JUST_WRONG * CLEAR_LEAD / lead, 3)
             found.append((scores["word_number"][rows[0]], stressed[0] + 1, prominence.argmax() + 1, score))
     return Table.of(("word_number", "syllable", "heard", "score"), found)

@@ -6,14 +6,12 @@ from dataclasses import replace
 from voxgraph import Audio, Recording, Scorer, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import Accent, stressed_lexicon
-from voxgraph_nodes.acoustic.pronunciation.british import british
+from voxgraph_nodes.acoustic.pronunciation.british import VOWELS_BEFORE_R, british
 from voxgraph_nodes.acoustic.text.given_phones import with_phones
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon, Pronunciation
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Reader, Word
 from voxgraph_nodes.phones import is_vowel, unstressed
-
-LINKING_VOWELS = ("AX", "AA", "AO", "UR")  # after which the English may say an r, if a vowel follows
 
 
 @internal
@@ -54,7 +52,7 @@ def in_british(words: Sequence[Word], lexicon: Lexicon | None) -> tuple[Word, ..
             changed.append(word)
             continue
         ways = [tuple(map(unstressed, way)) for way in stressed_ways(word.label, "british")]
-        if following and is_vowel(following.pronunciations[0][0]):
-            ways += [(*way, "R") for way in ways if way[-1] in LINKING_VOWELS]
+        if following and is_vowel(following.pronunciations[0][0]):  # an r may link the two
+            ways += [(*way, "R") for way in ways if way[-1] in VOWELS_BEFORE_R]
         changed.append(replace(word, pronunciations=tuple(dict.fromkeys(ways))))
     return tuple(changed)

@@ -15,7 +15,7 @@ steps:
 
   # Find which words were said at all, and align those as `align` does.
   states: {use: score_states, audio: $audio, utterances: $expected, model: $model}
-  reading: {use: find_said_words, utterances: $expected, scores: $states}
+  reading: {use: find_said_words, audio: $audio, utterances: $expected, scores: $states}
   aligned: {use: search_paths, audio: $audio, utterances: $reading.utterances, scores: $states}
   refined: {use: refine_boundaries, audio: $audio, paths: $aligned}
 

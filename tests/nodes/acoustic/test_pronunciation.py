@@ -224,7 +224,7 @@ def test_a_reader_does_better_against_their_own_accent(demo, text, name, own):
 @pytest.mark.parametrize(("name", "right"), [("source", False), ("accent", True)])
 def test_an_americans_r_is_wrong_in_british_and_an_english_readers_word_is_right(demo, text, name, right):
     result = voxgraph.run("pronounce", audio=demo / f"{name}.flac", text=text, accent="british")
-    assert [word_score(result, word) >= 0.5 for word in ("park", "father", "four")] == [right] * 3
+    assert [word_score(result, word) >= 0.5 for word in ("park", "market", "four")] == [right] * 3
 
 
 def test_an_accent_that_cannot_be_aimed_at_is_refused(reading):
@@ -294,5 +294,5 @@ def test_the_summary_has_a_row_for_each_recording_beside_the_sheets_columns(demo
 
 def test_the_words_that_were_said_are_found(reading, text):
     utterances = look_up_words(reading, text=text + " Nothing more")
-    found = check_node(find_said_words, utterances, score_states(reading, utterances))
+    found = check_node(find_said_words, reading, utterances, score_states(reading, utterances))
     assert found.said.tolist() == [True] * len(text.split()) + [False] * 2

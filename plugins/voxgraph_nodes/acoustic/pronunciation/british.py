@@ -37,7 +37,6 @@ def british_speller() -> Speller:
     return speller
 
 
-@cache
 def british(word: str, american: Pronunciation) -> Pronunciation:
     """A word as it is said in the south of England, with a 1 on its stressed vowel.
 

@@ -6,7 +6,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from voxgraph import Array, flag, internal
+from voxgraph import Array, Audio, flag, internal
 from voxgraph_nodes.acoustic.hmm.search import START, Graph
 from voxgraph_nodes.acoustic.hmm.transcript_graph import (
     PAUSE,
@@ -16,9 +16,11 @@ from voxgraph_nodes.acoustic.hmm.transcript_graph import (
     fewest_frames,
     states_of,
 )
+from voxgraph_nodes.acoustic.recognition import is_steady
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
 from voxgraph_nodes.acoustic.timing.anchors import PAUSE_BONUS, pieces, with_open_pauses
+from voxgraph_nodes.acoustic.timing.boundaries import fine_bands
 from voxgraph_nodes.acoustic.timing.paths import PAUSE_COST, numbered
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
 
@@ -41,12 +43,14 @@ class Reading:
 
 
 @internal
-def find_said_words(utterances: Sequence[Utterance], scores: Sequence[StateScores]) -> Reading:
+def find_said_words(audio: Audio, utterances: Sequence[Utterance], scores: Sequence[StateScores]) -> Reading:
     """Search for a path that may start late, skip words and stop early, and keep the words that it takes."""
     kept, said = [], []
     for utterance, own in zip(utterances, scores, strict=True):
         ways = {word: list(numbered(word, own.phones.columns)) for word in dict.fromkeys(utterance.words)}
-        heard = said_among([ways[word] for word in utterance.words], own)
+        heard = np.zeros(len(utterance.words), bool)
+        if len(own.states) and not is_steady(fine_bands(utterance.sound(audio))):  # as hiss and hum are
+            heard = said_among([ways[word] for word in utterance.words], own)
         kept.append(replace(utterance, words=tuple(compress(utterance.words, heard))))
         said += heard.tolist()
     if sum(said) < len(said) / 2:
@@ -57,15 +61,13 @@ def find_said_words(utterances: Sequence[Utterance], scores: Sequence[StateScore
 def said_among(words: Sequence[Ways], heard: StateScores) -> Array:
     evidence, said = heard.states.data, np.zeros(len(words), bool)
     frames, silence = len(evidence), evidence.shape[1] - 1
-    if not frames:
-        return said
     # `pieces` leaves room for every word, which a reader who stopped early has not.
     quiet = np.where(np.arange(silence + 1) == silence, 0, -SKIP_COST).astype(evidence.dtype)
     room = np.tile(quiet, (fewest_frames(words)[-1], 1))
     for (start, first), (stop, last) in pairwise(pieces(np.concatenate([evidence, room]), words)):
         if start < min(stop, frames) and first < last:
             scores = with_open_pauses(evidence[start:stop], PAUSE_COST)
-            # In steady noise some rare state always fits better than silence, however unlikely it is.
+            # In noise some rare state always fits better than silence, however unlikely it is.
             chances = heard.phones.data[start:stop]
             as_likely = np.log(chances[:, -1] / chances.max(axis=1)) + PAUSE_BONUS
             scores[:, silence] = np.maximum(scores[:, silence], as_likely)

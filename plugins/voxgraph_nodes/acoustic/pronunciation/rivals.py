@@ -62,9 +62,8 @@ def rivals_of(evidence: Scores, phones: Segments, expected: Array, alike: list[i
     edges = np.searchsorted(frames, edges)
     fits = with_open_pauses(evidence.data[frames.clip(0, len(evidence) - 1)], PAUSE_COST).clip(WORST_FIT)
     fits[[0, -1], -1] = 0
-    fits = fits[
-        :, np.minimum(np.arange(STATES)[:, None] + STATES * np.arange(silence + 1), fits.shape[1] - 1)
-    ]
+    states = np.arange(STATES)[:, None] + STATES * np.arange(silence + 1)
+    fits = fits.take(states, axis=1, mode="clip")  # the one state of silence stands for three
     for other in alike[1:]:
         fits[:, :, alike[0]] = np.maximum(fits[:, :, alike[0]], fits[:, :, other])
         fits[:, :, other] = WORST_FIT

@@ -13,9 +13,10 @@ from voxgraph_nodes.acoustic.pronunciation.target import stressed_ways
 from voxgraph_nodes.phones import is_vowel
 
 # Of `syllable_cues`, by softmax regression on 1,100 words of LibriSpeech. They find the stress of 87%.
-WEIGHTS = np.array([3.71, 0.26, 0.03, -0.66, -2.42])
+WEIGHTS = np.array([3.69, 0.27, 0.04, -0.67, -2.4])
 CLEAR_LEAD = 3.0  # in log odds, by which another syllable must stand out: it does in 1% of natives' words
-WIDEST_SEMITONES = 6  # from the word's middle pitch: beyond it lie creak and errors of the tracker
+WIDEST_DB = 20  # below the word's loudest vowel
+WIDEST_SEMITONES = 6  # below its highest: beyond it lie creak and errors of the tracker
 
 
 class Syllables(NamedTuple):
@@ -41,26 +42,21 @@ def words_with_stress(scores: Table, accent: Accent) -> Iterator[Syllables]:
             yield Syllables(rows, sorted(places))
 
 
-def middle(track: Frames, column: str, starts: Array, ends: Array) -> Array:
-    """The median of a track over each span, or NaN where it has no values above 0."""
-    values, bounds = track.column(column), np.searchsorted(track.times, [starts, ends]).T
-    spans = (values[first:stop][values[first:stop] > 0] for first, stop in bounds)
-    return np.array([np.median(span) if len(span) else np.nan for span in spans])
+def mean_over(phones: Table, track: Frames, column: str) -> Array:
+    """A track's mean over each phone, of its values above 0. With none, it is NaN."""
+    values, bounds = track.column(column), np.searchsorted(track.times, [phones["start"], phones["end"]])
+    totals = np.cumsum(np.pad([np.where(values > 0, values, 0), values > 0], ((0, 0), (1, 0))), 1, float)
+    sums, counts = totals[:, bounds[1]] - totals[:, bounds[0]]
+    return np.asarray(sums / np.where(counts > 0, counts, np.nan))
 
 
-def syllable_cues(vowels: Table, pitch: Frames, intensity: Frames) -> Array:
+def syllable_cues(vowels: Table, decibels: Array, semitones: Array) -> Array:
     """Each vowel's length, loudness and pitch, and two things that lengthen it whatever its stress."""
-    starts, ends = vowels["start"], vowels["end"]
-    tracks = (
-        middle(intensity, "intensity_db", starts, ends),
-        12 * np.log2(middle(pitch, "f0_hz", starts, ends)),
-    )
-    decibels, semitones = (np.nan_to_num(track - np.fmax.reduce(track), nan=-np.inf) for track in tracks)
+    quieter = np.fmax(decibels - np.fmax.reduce(decibels), -WIDEST_DB)
+    lower = np.fmax(semitones - np.fmax.reduce(semitones), -WIDEST_SEMITONES)
     long = [VOWELS[arpabet(phone)].long for phone in vowels["phone"]]
     last = np.arange(len(vowels)) == len(vowels) - 1
-    return np.column_stack(
-        [np.log(ends - starts), decibels.clip(-20), semitones.clip(-WIDEST_SEMITONES), long, last]
-    )
+    return np.column_stack([np.log(vowels["end"] - vowels["start"]), quieter, lower, long, last])
 
 
 @internal
@@ -73,9 +69,10 @@ def word_stress(scores: Table, pitch: Frames, intensity: Frames, *, accent: Acce
         scores: From `pronounce`.
         accent: The one aimed at.
     """
-    found = []
+    decibels = mean_over(scores, intensity, "intensity_db")
+    semitones, found = 12 * np.log2(mean_over(scores, pitch, "f0_hz")), []
     for rows, stressed in words_with_stress(scores, accent):
-        prominence = syllable_cues(scores.take(rows), pitch, intensity) @ WEIGHTS
+        prominence = syllable_cues(scores.take(rows), decibels[rows], semitones[rows]) @ WEIGHTS
         if (lead := prominence.max() - prominence[stressed].max()) > CLEAR_LEAD:
             score = round(JUST_WRONG * CLEAR_LEAD / lead, 3)
             found.append((scores["word_number"][rows[0]], stressed[0] + 1, prominence.argmax() + 1, score))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from voxgraph import Audio, Recording, Scorer, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
@@ -39,6 +40,7 @@ def expect_sounds(
     return [replace(utterance, words=in_british(utterance.words, lexicon)) for utterance in utterances]
 
 
+@lru_cache(maxsize=4096)
 def stressed_ways(label: str, accent: Accent) -> tuple[Pronunciation, ...]:
     """The ways to say an English word, with their stress."""
     ways = Reader([stressed_lexicon()]).say(label).pronunciations

@@ -48,7 +48,8 @@ def bare(phones: Pronunciation) -> Pronunciation:
 
 
 def nearest(american: Pronunciation, ways: list[Pronunciation]) -> Pronunciation:
-    return max(ways, key=lambda way: SequenceMatcher(None, bare(american), bare(way)).ratio())
+    """Compared as text, so that a strong form finds a strong one by its stress mark."""
+    return max(ways, key=lambda way: SequenceMatcher(None, " ".join(american), " ".join(way)).ratio())
 
 
 def main(path: Path) -> None:

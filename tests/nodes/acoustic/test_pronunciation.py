@@ -197,11 +197,13 @@ def test_the_lexicon_keeps_stress_and_alignment_does_not_show_it():
 
 def test_british_words_lose_their_r_unless_a_vowel_follows():
     own = Lexicon.of([("car", ("K", "AA", "R"))])
-    found = look_up_words(noise(), None, None, own, text="car store is 3rd hot tunes")
+    found = look_up_words(noise(), None, None, own, text="car store is 914 hot tunes")
     [utterance] = check_node(expect_sounds, noise(), found, None, own, accent="british")
     ways = [[" ".join(way) for way in word.pronunciations] for word in utterance.words]
     assert ways[:2] == [["K AA R"], ["S T AO", "S T AO R"]]
-    assert [way[0] for way in ways[3:]] == ["TH UR D", "HH OH T", "T Y UW N Z"]
+    assert all(way.startswith("N AY N ") for way in ways[3])
+    assert ways[3][0].endswith(" F AO T IY N")
+    assert [way[0] for way in ways[4:]] == ["HH OH T", "T Y UW N Z"]
 
 
 def test_british_words_that_were_left_out_are_said_rightly(data):

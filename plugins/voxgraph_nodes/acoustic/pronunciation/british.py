@@ -11,17 +11,26 @@ import voxgraph
 from voxgraph_nodes.acoustic.bundled import DATA
 from voxgraph_nodes.acoustic.pronunciation.sounds import CONSONANTS, VOWELS
 from voxgraph_nodes.acoustic.text.lexicon import Pronunciation, headword
-from voxgraph_nodes.acoustic.text.speller import Speller
+from voxgraph_nodes.acoustic.text.speller import Speller, letters_of
+from voxgraph_nodes.acoustic.text.words import Reader
 from voxgraph_nodes.phones import is_vowel
 
 VOWELS_BEFORE_R = ("AX", "AA", "AO", "UR")  # the only ones after which the English leave out a written r
+WEAK_WORDS = (
+    "at",
+    "from",
+    "of",
+    "was",
+    "were",
+    "your",
+)  # whose weak forms the American lexicon does not give
 PHONES = sorted([*CONSONANTS, "AX", *(vowel + stress for vowel in VOWELS for stress in "012")])
 SIGNS = {phone: chr(0xE000 + number) for number, phone in enumerate(PHONES)}  # from Unicode's private area
 
 
 def as_letters(word: str, american: Pronunciation) -> str:
     """What the speller reads. A word that has no stress marks is taken to be stressed at its start."""
-    written, stress, signs = iter(re.findall("[aeiouy]+", headword(word))), "1", []
+    written, stress, signs = iter(re.findall("[aeiouy]+", letters_of(headword(word)))), "1", []
     for phone in american:
         if is_vowel(phone):
             signs += [next(written, ""), SIGNS.get(phone) or SIGNS[phone + stress]]
@@ -44,3 +53,16 @@ def british(word: str, american: Pronunciation) -> Pronunciation:
     (('S', 'T', 'AO1'), ('B', 'AA1', 'TH'))
     """
     return british_speller().guess(as_letters(word, american))
+
+
+class BritishReader(Reader):
+    """Reads through American lexicons. A number or a compound is made British a word at a time."""
+
+    def listed(self, word: str) -> list[Pronunciation]:
+        ways = [british(word, way) for way in super().listed(word)]
+        if headword(word) in WEAK_WORDS:
+            ways += [tuple("AX" if is_vowel(phone) else phone for phone in way) for way in ways]
+        return ways
+
+    def guesses(self, label: str, english: bool) -> list[Pronunciation]:
+        return [british(label, way) for way in Reader(self.lexicons).guesses(label, english)]

@@ -36,7 +36,9 @@ def words_with_stress(scores: Table, accent: Accent) -> Iterator[Syllables]:
             continue
         word, ways = scores["word"][rows[0]], [list(scores["phone"][rows])]
         if not any(vowel.endswith("1") for vowel in ways[0]) and stressed_lexicon()[word]:
-            ways = [list(filter(is_vowel, way)) for way in stressed_ways(word, accent)]
+            # British stress is a guess, and seldom differs, so the American one passes too.
+            listed = {*stressed_ways(word, "american"), *stressed_ways(word, accent)}
+            ways = [list(filter(is_vowel, way)) for way in listed]
         places = {n for way in ways if len(way) == len(rows) for n in range(len(way)) if way[n].endswith("1")}
         if places and all(arpabet(phone) for phone in scores["phone"][rows]):
             yield Syllables(rows, sorted(places))

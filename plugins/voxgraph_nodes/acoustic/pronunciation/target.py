@@ -7,7 +7,7 @@ from functools import lru_cache
 from voxgraph import Audio, Recording, Scorer, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import Accent, stressed_lexicon
-from voxgraph_nodes.acoustic.pronunciation.british import VOWELS_BEFORE_R, british
+from voxgraph_nodes.acoustic.pronunciation.british import VOWELS_BEFORE_R, BritishReader
 from voxgraph_nodes.acoustic.text.given_phones import with_phones
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon, Pronunciation
 from voxgraph_nodes.acoustic.text.utterances import Utterance
@@ -43,8 +43,8 @@ def expect_sounds(
 @lru_cache(maxsize=4096)
 def stressed_ways(label: str, accent: Accent) -> tuple[Pronunciation, ...]:
     """The ways to say an English word, with their stress."""
-    ways = Reader([stressed_lexicon()]).say(label).pronunciations
-    return ways if accent == "american" else tuple(british(label, way) for way in ways)
+    reader = BritishReader if accent == "british" else Reader
+    return reader([stressed_lexicon()]).say(label).pronunciations
 
 
 def in_british(words: Sequence[Word], lexicon: Lexicon | None) -> tuple[Word, ...]:

@@ -8,12 +8,13 @@ Sentences and folding are those of frame_accuracy.py.
 import sys
 from itertools import pairwise
 from pathlib import Path
+from typing import get_args
 
 from frame_accuracy import folded
 
 import voxgraph
 from voxgraph import Recording, Segments
-from voxgraph_nodes.acoustic.bundled import english_model
+from voxgraph_nodes.acoustic.bundled import Bundled, english_model
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.text.edit_distance import counterparts
@@ -38,9 +39,9 @@ def edits(path: Path, model: AcousticModel) -> int:
 def main(folder: Path) -> None:
     paths = sorted(folder.glob("*/s[ix]*.wav"))
     phones = sum(len(said(path)) for path in paths)
-    for kind in ("network", "mixtures"):
+    for kind in get_args(Bundled):
         errors = sum(edits(path, english_model(kind)) for path in paths)
-        print(f"{kind:10}{errors / phones:6.1%} of {phones:,} phones")
+        print(f"{kind:14}{errors / phones:6.1%} of {phones:,} phones")
 
 
 if __name__ == "__main__":

@@ -1,37 +1,97 @@
-"""Rebuild the bundled English models.
+"""Rebuild the bundled English network.
 
-    python scripts/train_english.py LibriSpeech/ speechocean762.csv
+    python scripts/train_english.py LIBRISPEECH LEARNERS BRITISH AMERICAN [STEPS]
 
-The first argument is a LibriSpeech folder or a manifest. The second is a manifest of rated learners with the
-columns path, speaker, text, phones and scores. The two models share their alignment through the cache.
+Each of the four is a folder or a manifest of recordings with their speaker and text. That of the learners
+also has the columns phones and scores. The small bundled network aligns them.
 """
 
 import logging
 import sys
+from collections.abc import Callable
+from dataclasses import replace
 from typing import cast
 
+import numpy as np
+from deep_network import trained
+from disguises import batches
+
 import voxgraph
-from voxgraph import Corpus, Recording
+from voxgraph import Array, Corpus, Recording
 from voxgraph.formats.corpora.opening import open_recordings
-from voxgraph_nodes.acoustic.bundled import DATA
-from voxgraph_nodes.acoustic.model import AcousticModel
+from voxgraph_nodes.acoustic.alignment import align
+from voxgraph_nodes.acoustic.bundled import DATA, english_model
+from voxgraph_nodes.acoustic.emissions import LabelledFrames
+from voxgraph_nodes.acoustic.inventory import SILENCE
+from voxgraph_nodes.acoustic.model import AcousticModel, log_shares
+from voxgraph_nodes.acoustic.text.edit_distance import counterparts
+from voxgraph_nodes.acoustic.text.given_phones import comparable
+from voxgraph_nodes.acoustic.training.examples import PhoneExample, model_fields, phone_example
+from voxgraph_nodes.phones import is_vowel
 
-HELD_OUT = 5  # every fifth learner, in order of name, is kept for measuring the grader
+STEPS = 12_000
+FULL_MARKS = 2
+UNLIKE_IN_BRITAIN = ("AA", "AE", "AO", "ER", "OW", "R")  # the lexicon is American, and so is wrong for these
 
 
-def graded(network: AcousticModel, learners: str) -> AcousticModel:
-    corpus = cast(Corpus[Recording], open_recordings(learners, Recording, {}))
+def recordings(spec: str, chosen: Callable[[list[str]], list[str]]) -> Corpus[Recording]:
+    """Those of the speakers that are chosen from all of them, in order of name."""
+    corpus = cast(Corpus[Recording], open_recordings(spec, Recording, {}))
     speakers = corpus.column("speaker")
-    held_out = sorted(set(speakers))[::HELD_OUT]
-    taught = corpus.take(row for row, speaker in enumerate(speakers) if speaker not in held_out)
-    return cast(AcousticModel, voxgraph.run("train-grader", audio=taught, model=network)["model"])
+    kept = chosen(sorted(set(speakers)))
+    logging.info("%s: %d of %d speakers", spec, len(kept), len(set(speakers)))
+    return corpus.take(row for row, speaker in enumerate(speakers) if speaker in kept)
 
 
-def main(speech: str, learners: str) -> None:
-    mixtures = voxgraph.run("train-acoustic", audio=speech)["model"]
-    network = graded(voxgraph.run("train-network", audio=speech)["model"], learners)
-    voxgraph.save(mixtures, DATA / "mixtures.npz")
-    voxgraph.save(network, DATA / "network.npz")
+def native(audio: Recording) -> PhoneExample:
+    model = english_model("small-network")
+    phones = align(audio, model=model, least_confidence=0, for_training=True).phones
+    return phone_example(audio, phones, model, features=model.features)
+
+
+def without(example: PhoneExample, doubtful: Array) -> PhoneExample:
+    """The doubtful phones are still heard, but nothing is learnt about what they are."""
+    return replace(example, parts=np.where(doubtful.repeat(np.diff(example.edges)), -1, example.parts))
+
+
+def briton(audio: Recording) -> PhoneExample:
+    example = native(audio)
+    return without(example, np.isin(example.phones, UNLIKE_IN_BRITAIN))
+
+
+def learner(audio: Recording) -> PhoneExample:
+    """Only the phones that every listener gave full marks."""
+    example = native(audio)
+    rated = [comparable(phone) for phone in audio.columns["phones"].split()]
+    marks = [float(mark) for mark in audio.columns["scores"].split()]
+    spoken = np.array(example.phones) != SILENCE
+    said = [comparable(phone) for phone in example.phones if phone != SILENCE]
+    doubtful = spoken.copy()
+    doubtful[spoken] = [
+        place < 0 or rated[place] != phone or marks[place] < FULL_MARKS
+        for phone, place in zip(said, counterparts(said, rated))
+    ]
+    return without(example, doubtful)
+
+
+def main(librispeech: str, learners: str, british: str, american: str, steps: int | str = STEPS) -> None:
+    # The speakers that are left out serve to fit the grader, and to measure both it and the network.
+    examples = [
+        *recordings(librispeech, lambda names: [name for name in names if name not in names[::8]]).map(
+            native
+        ),
+        *recordings(learners, lambda names: names[4::5]).map(learner),
+        *recordings(british, lambda names: names[-1:]).map(briton),
+        *recordings(american, lambda names: names).map(native),
+    ]
+    about = model_fields(examples, None)
+    speech = [LabelledFrames(example.data, example.states(about["labels"])) for example in examples]
+    logging.info("%d recordings, %d frames", len(speech), sum(len(one.data) for one in speech))
+    vowels = np.array([is_vowel(phone) for phone in about["labels"][:-1]])
+    scorer = trained(
+        batches(speech, vowels), int(steps), speech[0].data.shape[1], log_shares(about["frames"])
+    )
+    voxgraph.save(AcousticModel(emissions=scorer, **about), DATA / "network.npz")
 
 
 if __name__ == "__main__":

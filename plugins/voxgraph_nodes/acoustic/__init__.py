@@ -30,6 +30,8 @@ TYPES = {
     "Mixtures": "hmm.mixtures",
     "Network": "neural.network",
     "NeuralScorer": "neural.scorer",
+    "Encoder": "neural.encoder",
+    "EncodedScorer": "neural.encoder",
     "ScorerFeatures": "scorer_features",
     "PhoneEmissions": "any_scorer",
     "Word": "text.words",

@@ -19,8 +19,7 @@ LOG_SCALE = 3.0  # log probabilities are divided by this, to be of the size that
 class PhoneEmissions(NeuralScorer):
     """One linear layer over the log probabilities of phones. Until adapted, it gives a state its phone's."""
 
-    @staticmethod
-    def inputs(data: Array) -> Array:
+    def inputs(self, data: Array) -> Array:
         return data / LOG_SCALE
 
     def check(self, states: int) -> None:

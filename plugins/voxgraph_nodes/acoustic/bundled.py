@@ -14,13 +14,13 @@ from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 
 DATA = Path(__file__).parent / "data"
 
-Bundled = Literal["network", "mixtures"]
+Bundled = Literal["network", "small-network", "mixtures"]
 Accent = Literal["american", "british"]
 
 
 @cache
 def english_model(kind: Bundled = "network") -> AcousticModel:
-    """The bundled acoustic model, whose states are scored by a network or by Gaussian mixtures.
+    """The bundled acoustic model, whose states are scored by a network, a smaller one or Gaussian mixtures.
 
     >>> len(english_model().labels), english_model().labels[-1]
     (41, 'sil')

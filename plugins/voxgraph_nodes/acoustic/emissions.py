@@ -36,6 +36,8 @@ class Emissions(ABC):
 
     # How many times a frame's evidence counts when it is judged alone, and not along a path.
     lone_frame_weight: ClassVar[float] = 1.0
+    # How much of a state's log prior has to be added to its evidence to give its log posterior.
+    prior_weight: ClassVar[float] = 1.0
 
     @abstractmethod
     def scores(self, data: Array) -> Array:

@@ -78,7 +78,8 @@ class AcousticModel(Scorer):
 
     def posteriors(self, evidence: Array) -> Array:
         """The probability of each state at each frame, with no regard to a text or to the frames around."""
-        logs = log_softmax(self.emissions.lone_frame_weight * evidence + log_shares(self.frames))
+        priors = self.emissions.prior_weight * log_shares(self.frames)
+        logs = log_softmax(self.emissions.lone_frame_weight * evidence + priors)
         return np.asarray(np.exp(logs.clip(LOWEST_EXPONENT)))
 
     def phone_posteriors(self, evidence: Scores) -> Scores:

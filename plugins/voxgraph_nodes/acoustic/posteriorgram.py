@@ -14,6 +14,9 @@ from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 Level = Literal["phone", "state"]
 Values = Literal["posterior", "log_posterior", "log_likelihood"]
 
+# Saved models hold these names, so a name must keep its model.
+KINDS: dict[str, Bundled] = {"best": "network", "network": "small-network", "mixtures": "mixtures"}
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Posteriorgram(Scorer):
@@ -56,19 +59,20 @@ def posteriorgram(
     *,
     level: Level = "phone",
     values: Values = "posterior",
-    bundled: Bundled = "network",
+    bundled: Literal["best", "network", "mixtures"] = "best",
 ) -> Posteriorgram:
     """A frame classifier for `classify`, from any scorer of phones: by default the bundled English one.
 
     Args:
         level: A column for each phone, or for each of its three states. The last column is silence.
         values: A network's likelihoods are relative to the likelihood of the frame under any state.
-        bundled: Which English model to use if none is given. The network is the more accurate and the
-            faster. The mixtures, 256 Gaussians a state over 39 MFCCs, give true likelihoods.
+        bundled: Which English model to use if none is given. `best` is the one that `align` uses.
+            `network` is a smaller and faster one. The mixtures, 256 Gaussians a state over 39 MFCCs, give
+            true likelihoods. Those two are the same in every release.
 
     >>> posteriorgram(level="state").labels[:4]
     ('AA_1', 'AA_2', 'AA_3', 'AE_1')
     """
-    model = english_model(bundled) if model is None else acoustic_model(model)
+    model = english_model(KINDS[bundled]) if model is None else acoustic_model(model)
     labels = model.labels if level == "phone" else model.state_names
     return Posteriorgram(labels=labels, trained_on=model.trained_on, model=model, level=level, values=values)

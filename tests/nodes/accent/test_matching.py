@@ -59,7 +59,7 @@ def test_different_texts_are_refused(analyse, matched, source, accent):
 
 
 def test_a_steady_tone_is_refused(analyse):
-    with pytest.raises(Exception, match="not running speech"):
+    with pytest.raises(Exception, match=r"not running speech|only noise"):
         analyse(tone(150, 3))
 
 

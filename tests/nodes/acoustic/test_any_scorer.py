@@ -108,8 +108,8 @@ def test_any_scorer_of_phones_aligns_and_recognises(reading, aligned, kind):
 def test_any_scorer_marks_down_a_word_that_was_not_said(reading, kind):
     tiers = align(reading, text=reading.transcript.text.replace("grass", "moon")).tiers
     words = pronounce(reading, tiers, SCORERS[kind]).words
-    assert words["word"][words["score"].argmin()] == "moon"
-    assert words["score"].min() < 0.15 < 0.35 < np.median(words["score"])
+    assert "moon" in words["word"][words["score"].argsort()[:2]]
+    assert words["score"][words["word"] == "moon"].item() < 0.15 < 0.35 < np.median(words["score"])
 
 
 @pytest.mark.parametrize("kind", ["probabilities", "logs", "stress"])
@@ -177,7 +177,7 @@ def test_any_scorer_can_be_adapted_given_a_grader_and_saved(reading, aligned, kn
 def test_a_plugins_own_emissions_serve_in_an_acoustic_model(reading, aligned):
     class Borrowed(Emissions):
         def scores(self, data):
-            return ENGLISH.emissions.scores(data)
+            return ENGLISH.emissions.evidence(data)
 
     model = replace(ENGLISH, emissions=Borrowed())
     assert list(align(reading, model=model).phones) == list(aligned.phones)

@@ -22,11 +22,22 @@ def agreement(labels, times, reading):
     return np.mean(found == np.char.replace(reading.phones.labels, "AX", "AH")[held[held >= 0]])
 
 
-@pytest.mark.parametrize(("bundled", "least"), [("network", 0.6), ("mixtures", 0.3)])
+@pytest.mark.parametrize(("bundled", "least"), [("best", 0.6), ("network", 0.6), ("mixtures", 0.3)])
 def test_posteriors_sum_to_one_and_name_the_phones(reading, bundled, least):
     scores = check_node(posteriorgram, bundled=bundled).score(reading)
     np.testing.assert_allclose(scores.data.sum(axis=1), 1, rtol=1e-4)
     assert agreement(scores.labels, scores.times, reading) > least
+
+
+def test_a_saved_stage_that_names_the_network_gets_the_one_that_it_was_saved_with(reading):
+    scores = posteriorgram(bundled="network").score(reading).data
+    np.testing.assert_allclose(scores.mean(axis=0)[[0, 1, 40]], [0.0395, 0.0701, 0.2107], atol=1e-4)
+
+
+def test_the_bundled_posteriors_are_its_networks_own(reading):
+    model = english_model()
+    own = model.emissions.network.scores(model.emissions.inputs(model.features(reading).data))
+    np.testing.assert_allclose(posteriorgram(level="state").score(reading).data, np.exp(own), atol=1e-4)
 
 
 def test_the_mixtures_are_the_120_states_of_the_study_and_silence(reading):
@@ -104,7 +115,7 @@ def test_a_fluent_speaker_is_not_forgiven_a_phone_that_is_not_there(reading):
 @pytest.mark.parametrize("sound", [noise(3), noise(3, level=1e-4), tone(50, 3)], ids=["hiss", "faint", "hum"])
 def test_phones_that_are_heard_in_steady_noise_are_flagged(sound):
     with pytest.warns(Doubt, match="probably not spoken"):
-        recognise(sound)
+        recognise(sound, english_model("small-network"))
 
 
 @pytest.mark.filterwarnings("error::voxgraph.Doubt")

@@ -5,8 +5,9 @@ from scipy.special import log_softmax
 
 from voxgraph_nodes.acoustic.neural.augment import augmented
 from voxgraph_nodes.acoustic.neural.descent import descend, orthogonalised, schedule
+from voxgraph_nodes.acoustic.neural.encoder import EncodedScorer, Encoder
 from voxgraph_nodes.acoustic.neural.network import Network, one_hot
-from voxgraph_nodes.acoustic.neural.scorer import NeuralScorer
+from voxgraph_nodes.acoustic.neural.scorer import levelled
 
 NETWORK = Network.random(3, 6, 4, [(-1, 0, 1), (-2, 0, 2), (0, 3)])
 
@@ -69,7 +70,7 @@ def test_descent_learns_a_rule_that_needs_context_and_leaves_its_start_alone():
 def test_levelling_ignores_gain_microphone_and_added_silence():
     bands = np.random.default_rng(0).normal(15, 1, (200, 40)).astype(np.float32)
     changed = np.vstack([bands + np.linspace(-3, 1, 40, dtype=np.float32), np.full((2000, 40), -16, "f")])
-    np.testing.assert_allclose(NeuralScorer.inputs(changed)[:200], NeuralScorer.inputs(bands), atol=1e-4)
+    np.testing.assert_allclose(levelled(changed)[:200], levelled(bands), atol=1e-4)
 
 
 def test_augmentation_varies_the_sound_but_keeps_its_timing():
@@ -77,3 +78,34 @@ def test_augmentation_varies_the_sound_but_keeps_its_timing():
     versions = [augmented(bands, np.random.default_rng(seed)) for seed in range(40)]
     assert all(np.diff(version.mean(axis=1)).argmax() == 49 for version in versions)
     assert np.std([version[:50].mean() for version in versions]) > 1
+
+
+def random_encoder(blocks=2, bands=2, width=5, outputs=4):
+    shapes = [(9 * bands + 1, width), *[(3 * width + 1, 7), (7, width)] * blocks, (width, 3 * outputs)]
+    random = np.random.default_rng(0)
+    return Encoder(tuple(random.normal(0, 0.4, shape).astype(np.float32) for shape in shapes))
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 6500])
+def test_the_encoder_is_plain_convolutions_across_blocks(count):
+    frames, encoder = np.random.default_rng(0).normal(size=(count, 2)).astype(np.float32), random_encoder()
+
+    def unit(rows):
+        return rows / np.sqrt((rows**2).mean(axis=1, keepdims=True) + 1e-5)
+
+    first, *middle, last = encoder.weights
+    steps = convolved(np.vstack([frames, *[frames[-1]] * (-count % 3)]).reshape(-1, 6), (-1, 0, 1), first)
+    for convolution, linear in zip(middle[::2], middle[1::2]):
+        steps = steps + np.maximum(convolved(unit(steps), (-1, 0, 1), convolution), 0) @ linear
+    expected = np.hstack([frames, (unit(steps) @ last).reshape(-1, 4)[:count]])
+    np.testing.assert_allclose(encoder.described(frames), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("number", range(6))
+@pytest.mark.parametrize("damage", [lambda w: w[1:], lambda w: w[:, 1:], lambda w: w * np.nan])
+def test_an_encoder_with_a_damaged_layer_is_refused(number, damage):
+    weights, head = list(random_encoder().weights), Network.random(2 + 4, 6, 4, [(0,)])
+    EncodedScorer(head, np.zeros(4), Encoder(tuple(weights))).check(4)
+    weights[number] = damage(weights[number])
+    with pytest.raises(ValueError, match="encoder"):
+        EncodedScorer(head, np.zeros(4), Encoder(tuple(weights))).check(4)

@@ -26,6 +26,13 @@ def speech_frames(log_power: Array) -> Array:
     return np.asarray(log_power >= loud - SPEECH_RANGE)
 
 
+def levelled(logs: Array) -> Array:
+    """Log band energies less their mean over the speech, which removes the gain and the microphone."""
+    mean = logs.mean(axis=0, dtype=np.float64, where=speech_frames(logs.mean(axis=1))[:, None])
+    mean = np.maximum(mean, mean.max() - BAND_RANGE).astype(np.float32)
+    return np.asarray(np.maximum(logs - mean, -DEPTH) / SPREAD)
+
+
 @dataclass(frozen=True, eq=False)
 class NeuralScorer(Emissions):
     """Reads log mel energies.
@@ -37,12 +44,9 @@ class NeuralScorer(Emissions):
     network: Network
     priors: Array
 
-    @staticmethod
-    def inputs(data: Array) -> Array:
-        """Log band energies less their mean over the speech, which removes the gain and the microphone."""
-        mean = data.mean(axis=0, dtype=np.float64, where=speech_frames(data.mean(axis=1))[:, None])
-        mean = np.maximum(mean, mean.max() - BAND_RANGE).astype(np.float32)
-        return np.asarray(np.maximum(data - mean, -DEPTH) / SPREAD)
+    def inputs(self, data: Array) -> Array:
+        """What the network reads."""
+        return levelled(data)
 
     def scores(self, data: Array) -> Array:
         """Frames by states: posteriors over priors, which are likelihoods up to a constant for each frame."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from voxgraph import Corpus, Range, internal
 from voxgraph_nodes.acoustic.model import AcousticModel, log_shares
 from voxgraph_nodes.acoustic.neural.network import Network
-from voxgraph_nodes.acoustic.neural.scorer import NeuralScorer
+from voxgraph_nodes.acoustic.neural.scorer import NeuralScorer, levelled
 from voxgraph_nodes.acoustic.neural.training import trained
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.training.examples import PhoneExample, labelled_frames, model_fields
@@ -40,5 +40,5 @@ def fit_network(
         raise ValueError("a network's features must be natural logs of band energies. Use parts/bands.yaml")
     network = Network.random(next(iter(examples)).data.shape[1], width, len(about["frames"]), OFFSETS)
     speech = labelled_frames(examples, about["labels"])
-    network = trained(network, speech, NeuralScorer.inputs, epochs, PEAK_RATE, augment)
+    network = trained(network, speech, levelled, epochs, PEAK_RATE, augment)
     return AcousticModel(emissions=NeuralScorer(network, log_shares(about["frames"])), **about)

@@ -24,8 +24,8 @@ def labelled(
     label, speaker = (" ".join(name.split()).casefold() for name in (label, speaker))
     if not any(audio.column(label)):
         raise ValueError(
-            f"the recordings have no '{label}' column ({_columns(audio)}). Give a spreadsheet, "
-            "saved as CSV, with the columns path, speaker and label, "
+            f"the recordings have no '{label}' column ({_columns(audio)}). Give a spreadsheet "
+            "with the columns path, speaker and label, "
             "or name the column to learn with label=NAME"
         )
     rows_by(audio, label)  # refuses an empty cell, as do the calls below whose results are not kept

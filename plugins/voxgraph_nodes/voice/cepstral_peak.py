@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Range, ms
+from voxgraph import Array, Audio, Frames, Range, ms, note_rate
 from voxgraph_nodes.signal.emphasis import emphasised
 from voxgraph_nodes.signal.fourier import inverse
 from voxgraph_nodes.signal.spans import by_blocks
@@ -43,6 +43,7 @@ def cepstral_peak(
     True
     """
     check_pitch_range(floor_hz, ceiling_hz, audio.rate)
+    note_rate(min(audio.rate, 2 * BAND_HZ))
     windows, clock = centred_windows(audio, PERIODS / floor_hz, step)
     kernel = partial(prominence, rate=audio.rate, floor_hz=floor_hz, ceiling_hz=ceiling_hz)
     return Frames(by_blocks(kernel, windows)[:, None], clock, ("cpp_db",))

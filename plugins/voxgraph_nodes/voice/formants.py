@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Duration, Frames, Range, ms
+from voxgraph import Array, Audio, Duration, Frames, Range, ms, note_rate
 from voxgraph_nodes.signal.emphasis import emphasised
 from voxgraph_nodes.signal.spans import by_blocks
 from voxgraph_nodes.voice.gaussian_spectra import band, emphasis, gaussian_power
@@ -78,6 +78,7 @@ def window_formants(
     windows: Array, rows: Array, rate: int, ceilings_hz: Sequence[float], count: int
 ) -> Array:
     """Ceilings by the numbered windows by `count` frequencies and then `count` bandwidths."""
+    note_rate(round(min(rate, 2 * max(ceilings_hz))))
     tops = [min(ceiling, rate / 2) for ceiling in ceilings_hz]
     orders = [2 * max(1, round(count * top / ceiling)) for top, ceiling in zip(tops, ceilings_hz)]
     matrices = [lag_matrix(windows.shape[1], rate, top, order) for top, order in zip(tops, orders)]

@@ -3,7 +3,7 @@
 import pytest
 
 from voxgraph import Audio, Corpus, Frames, stage
-from voxgraph.testing import noise
+from voxgraph.testing import noise, vowel
 
 pytestmark = pytest.mark.filterwarnings("ignore::voxgraph.Doubt")
 
@@ -55,3 +55,14 @@ def test_a_cached_result_keeps_its_rate(bench):
     for calls in (2, 0):
         assert list(bench.run(pipeline, audio=corpus(16000, 8000)).having("flagged")) == ["8000-1"]
         assert len(bench.calls()) == calls
+
+
+@pytest.mark.parametrize("tool", ["voice", "formants", "cepstral_peak"])
+@pytest.mark.parametrize(
+    ("rates", "flagged"), [((16000, 44100, 48000), []), ((16000, 44100, 8000), ["8000"])]
+)
+def test_voice_measures_are_flagged_where_a_rate_cuts_their_band(bench, tool, rates, flagged):
+    result = bench.run(
+        tool, audio={str(rate): vowel(130, (700, 1200, 2600, 3500), 0.5, rate) for rate in rates}
+    )
+    assert [id for id, reason in result.having("flagged").items() if "sample rate" in reason] == flagged

@@ -3,6 +3,7 @@
 NODES = {
     "remove_hum": "room.hum",
     "remove_rumble": "room.rumble",
+    "remove_ringing": "room.ringing",
     "remove_noises": "room.noises",
     "find_voice": "finding",
     "drop_empty_band": "bandwidth",

@@ -23,6 +23,7 @@ from voxgraph_nodes.voice.pitch import (
     pitch,
 )
 from voxgraph_nodes.voice.pitch_range import STANDARD_CEILING_HZ, STANDARD_FLOOR_HZ, PitchRange, range_of
+from voxgraph_nodes.voice.room.hum import may_be_mains
 
 STRAY_FACTOR = 1.8  # A pitch this far beyond the voice's extremes is an error.
 # The shares of the voiced frames that may stray: more would set `f0_p95_hz`. Very low ones are often creak.
@@ -72,6 +73,8 @@ def own_pitch(
         flag("no voice was found, only silence, hum, noise or whispering")
         found = find_candidates(audio, step, usual_floor_hz, usual_ceiling_hz, voicing, silence)
         return found.best_track(handicap=np.inf)
+    if may_be_mains(audio, voice):
+        flag("a steady buzz at the pitch of hum was taken for a voice, but may be the mains")
     floor_hz, ceiling_hz = own.floor_hz(usual_floor_hz), min(own.ceiling_hz(usual_ceiling_hz), audio.rate / 2)
     cost = HIGH_VOICE_COST if ceiling_hz > usual_ceiling_hz else OCTAVE_COST
     found = find_candidates(audio, step, floor_hz, ceiling_hz, voicing, silence, shortlist_cost=cost)

@@ -16,6 +16,7 @@ from voxgraph_nodes.voice.bandwidth import drop_empty_band
 from voxgraph_nodes.voice.finding import find_voice
 from voxgraph_nodes.voice.room.hum import remove_hum
 from voxgraph_nodes.voice.room.noises import remove_noises
+from voxgraph_nodes.voice.room.ringing import remove_ringing
 from voxgraph_nodes.voice.room.rumble import remove_rumble
 from voxgraph_nodes.voice.settings import sound_to_measure, voice_settings
 
@@ -51,6 +52,11 @@ def hiss(time):
     return unit(noise(len(time) / RATE, seed=1).samples)
 
 
+def ring(time, partials_hz=(233, 587, 1010), seconds=0.08, start=0.1):
+    since = np.maximum(time - start, 0)
+    return sum(np.sin(2 * np.pi * hz * since) for hz in partials_hz) * np.exp(-since / seconds)
+
+
 def during(time, start, stop):
     return (time >= start) & (time < stop)
 
@@ -79,6 +85,9 @@ ROOMS = {
     "a ringing bang": lambda t: (
         10 * (np.sin(2900 * t) + np.sin(3700 * t) + np.sin(800 * t)) * np.exp(-15 * t)
     ),
+    "a ring as loud as a syllable": lambda t: 3 * ring(t),
+    "a glass": lambda t: ring(t, (1130, 2790, 5020), 0.15, start=0),
+    "a tap just before the speech": lambda t: 5 * ring(t, (140, 315), 0.02, start=0.8),
     "beep": lambda t: 3 * np.sin(2 * np.pi * 1000 * t) * during(t, 0.2, 0.6),
 }
 
@@ -141,6 +150,11 @@ def test_hum_or_noise_alone_has_no_measures(alone):
         (lambda t: 0.2 * hum(t, 135, 2), "background noise"),
         (lambda t: 20 * hiss(t) * during(t, 2, 2.3), r"loud noise at (1\.9|2\.0)\d s may cover"),
         (lambda t: 0.3 * hum(t, 100) * (t > 4), "only a part"),
+        (lambda t: 3 * ring(t, seconds=0.2, start=0.7), r"loud noise at 0\.6\d s may cover"),
+        (
+            lambda t: unit(band_pass(Audio(hiss(t), RATE), low_hz=20, high_hz=120).samples) / 2,
+            "rumble reaches",
+        ),
     ],
 )
 def test_what_cannot_be_taken_out_is_flagged(reading, room, message):
@@ -154,6 +168,24 @@ def test_whispered_syllables_between_voiced_ones_are_kept():
     whisper = 0.2 * hiss(time) * (0.6 + 0.4 * np.cos(25 * time))
     audio = Audio(np.concatenate([vowel().samples, whisper, vowel().samples]), RATE)
     assert remove_noises(audio, find_voice(audio)) is audio
+
+
+@pytest.mark.parametrize("seconds", [0.04, 0.2])
+@pytest.mark.parametrize("formants_hz", [(700, 1200, 2600), (270, 2290, 3000)])
+@pytest.mark.parametrize("hz", [100, 220, 523])
+def test_a_vowel_that_starts_at_once_and_dies_away_is_kept(hz, formants_hz, seconds):
+    note = vowel(hz, formants_hz).samples * np.exp(-np.arange(RATE) / RATE / seconds)
+    audio = Audio(np.pad(note, RATE // 2) + noise(2, level=3e-4).samples, RATE)
+    assert remove_ringing(audio) is audio
+
+
+@pytest.mark.parametrize("turns_hz", [0.2, 1])
+@pytest.mark.parametrize("hz", [50, 60, 100, 120])
+def test_hum_alone_that_drifts_too_fast_to_fit_is_flagged(hz, turns_hz):
+    time, speed = np.arange(3 * RATE) / RATE, 2 * np.pi * turns_hz
+    with pytest.warns(Doubt) as doubts:
+        measures(0.1 * hum(time - 0.01 * np.cos(speed * time) / speed, hz))
+    assert any(re.search("mains|no voice", str(doubt.message)) for doubt in doubts)
 
 
 def test_a_buzz_that_may_be_a_voice_is_measured_and_flagged():
@@ -220,6 +252,7 @@ def test_conforms(reading):
     voice = find_voice(spoilt)
     check_node(remove_hum, spoilt)
     check_node(remove_rumble, spoilt)
+    check_node(remove_ringing, Audio(reading + 0.1 * ring(np.arange(len(reading)) / RATE), RATE))
     check_node(remove_noises, spoilt, voice)
     check_node(drop_empty_band, spoilt)
     check_node(sound_to_measure, spoilt, spoilt, voice, floor_hz=75)

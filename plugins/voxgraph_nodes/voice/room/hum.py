@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from voxgraph import Array, Audio, flag
+from voxgraph import Array, Audio, Frames, flag
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.voice.finding import find_voice
 from voxgraph_nodes.voice.levels import block_powers, power_ratio, quantile
@@ -37,6 +37,7 @@ FORMANT_RISE = 1.7
 # With so many harmonics this near the slope, the sound may be a buzz or a sawtooth that stands for a voice.
 BUZZ_HARMONICS, BUZZ_SIZE = 15, 0.3
 MOST_POWER = 0.85
+HUM_PITCHES_HZ, HUM_SPREAD, MOST_FRAMES = (50, 60, 100, 120), 0.025, 0.8
 
 
 def remove_hum(audio: Audio) -> Audio:
@@ -77,9 +78,12 @@ def remove_hum(audio: Audio) -> Audio:
     usual, strong = quantile(np.array(found), 0.5), loud * power_ratio(STRONG_DB)
     missed = [(blocks, fade) for blocks, fade in missed if not subtract(blocks, fade, usual / 2)]
     spoilt = sum(powers[blocks].max() > strong for blocks, _ in missed)
+    rest = Audio(cleaned(), audio.rate)
     if usual > strong and spoilt > MAX_MISSED_SHARE * len(found):
         flag("mains hum could be taken out of only a part of the recording")
-    return Audio(cleaned(), audio.rate)
+    elif rest.samples.var() < usual * power_ratio(WAVER_DB) and np.any(find_voice(rest).column("f0_hz") > 0):
+        flag("the recording is nearly all mains hum, and what is left of it may be the mains too")
+    return rest
 
 
 def stretches(count: int) -> Iterator[tuple[slice, Array]]:
@@ -115,7 +119,7 @@ def without_voice(fit: HumFit, loud: float) -> Array:
     is_main = powers.sum() > loud * power_ratio(MAIN_SOUND_DB)
     of_voice = wavering_harmonics(fit, powers.sum() * power_ratio(MISFIT_DB if is_main else WAVER_DB))
     if is_main and powers[of_voice].sum() < MOST_POWER * powers.sum():
-        of_voice |= steady_harmonics(powers, fit.hz)
+        of_voice |= steady_harmonics(powers)
     return waveform(np.where(of_voice, 0, fit.amplitudes), fit.cycles)
 
 
@@ -133,7 +137,7 @@ def wavering_harmonics(fit: HumFit, min_power: float) -> Array:
     return np.asarray(weights @ shared > weights.sum() / 5)
 
 
-def steady_harmonics(powers: Array, mains_hz: float) -> Array:
+def steady_harmonics(powers: Array) -> Array:
     """Which harmonics of the main sound belong to a perfectly steady vowel, such as a synthetic one.
 
     Above 120 Hz all do, and at 50 or 60 Hz none do. In between, only the shape of the spectrum can tell.
@@ -144,11 +148,17 @@ def steady_harmonics(powers: Array, mains_hz: float) -> Array:
     if fundamental != 2:
         return own if fundamental > 2 else np.zeros_like(own)
     levelled = (np.sqrt(powers) * numbers)[own][1:]
-    if levelled.max() > FORMANT_RISE * levelled[0]:
-        return own
-    if np.count_nonzero(levelled > BUZZ_SIZE * levelled[0]) > BUZZ_HARMONICS:
-        flag(
-            f"a steady buzz near {2 * round(mains_hz, -1):.0f} Hz was taken for a voice, but may be the mains"
-        )
-        return own
-    return np.zeros_like(own)
+    is_rich = np.count_nonzero(levelled > BUZZ_SIZE * levelled[0]) > BUZZ_HARMONICS
+    return own if is_rich or levelled.max() > FORMANT_RISE * levelled[0] else np.zeros_like(own)
+
+
+def may_be_mains(audio: Audio, voice: Frames) -> bool:
+    """Whether a voice stays at a pitch of hum throughout and has no formant, like a buzz or unsteady hum."""
+    f0_hz = voice.column("f0_hz")
+    if np.mean(np.abs(f0_hz[:, None] / HUM_PITCHES_HZ - 1) < HUM_SPREAD, axis=0).max() < MOST_FRAMES:
+        return False
+    second = audio.samples[: audio.rate]
+    powers = np.square(np.abs(np.fft.rfft(second * np.hanning(len(second)))))
+    numbers = np.linspace(0, audio.rate / 2 / np.nanmedian(f0_hz), len(powers)).round()
+    levelled = np.sqrt(np.bincount(numbers.astype(int), powers * numbers**2))[1:BUZZ_HARMONICS]
+    return bool(levelled.max() < FORMANT_RISE * levelled[0])

@@ -86,9 +86,9 @@ def without_drift(samples: Array, size: int) -> Array:
 
 
 def quiet_weights(samples: Array, size: int, usable: Array) -> Array:
-    """Each sample's share: one over its block's power, except that the quietest fifth weigh alike."""
+    """Each sample's share: one over its block's power, except that the quietest tenth weigh alike."""
     powers = block_powers(samples, size)[: len(usable)]
-    floor = np.sort(powers[usable])[max(int(usable.sum()) // 5, MIN_QUIET_BLOCKS - 1)] + 1e-20
+    floor = np.sort(powers[usable])[max(int(usable.sum()) // 10, 2)] + 1e-20
     weights = per_sample(np.where(usable, floor / np.maximum(powers, floor), 0), size, len(samples))
     return np.asarray(weights / weights.sum())
 

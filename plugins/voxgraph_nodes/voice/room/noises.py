@@ -66,9 +66,8 @@ def remove_noises(audio: Audio, voice: Frames) -> Audio:
     quiet_db = min(quantile(levels.db, 0.05), levels.voice_db + AUDIBLE_DB - 10)
     for noise in noises:
         gains_db[noise] = np.minimum(0, quiet_db - levels.db[noise])
-    if covering := [noise for noise in noises if may_cover_speech(levels.voiced, noise)]:
-        flag(f"a loud noise at {covering[0].start * seconds:.2f} s may cover some speech. It was left out")
-    elif (count := sum(noise.stop - noise.start for noise in noises)) > levels.voiced.sum():
+    count = sum(noise.stop - noise.start for noise in noises)
+    if not flag_cover(levels.voiced, noises) and count > levels.voiced.sum():
         flag(f"{count * seconds:.1f} s of voiceless sound, more than there is voice, were left out as noise")
     return Audio(audio.samples * sample_gains(gains_db, levels.size, len(audio.samples)), audio.rate)
 
@@ -104,6 +103,13 @@ def may_cover_speech(voiced: Array, noise: slice) -> bool:
     near = widened(noise, 2 * CONSONANT_BLOCKS)
     between = voiced[near.start : noise.start].any() and voiced[noise.stop : near.stop].any()
     return bool(between or voiced[widened(noise, 1)].any())
+
+
+def flag_cover(voiced: Array, noises: list[slice]) -> bool:
+    """Flag the first noise that may cover some speech, and say whether there is one."""
+    if starts := [noise.start * BLOCK_SECONDS for noise in noises if may_cover_speech(voiced, noise)]:
+        flag(f"a loud noise at {starts[0]:.2f} s may cover some speech. It was left out")
+    return bool(starts)
 
 
 def widened(blocks: slice, reach: int) -> slice:

@@ -45,8 +45,8 @@ def remove_rumble(audio: Audio) -> Audio:
     if not rumbles(audio, cutoff_hz, loud):
         return audio
     cleaned = steep_band(audio, cutoff_hz)
-    # Just above the cutoff the voice has nothing, so a quarter as much there is enough to matter.
-    if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 4):
+    # Just above the cutoff the voice has nothing, so a twelfth as much there is enough to matter.
+    if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 12):
         flag(f"rumble reaches the pitch of the voice. What lies below {cutoff_hz:.0f} Hz was taken out")
     return cleaned
 

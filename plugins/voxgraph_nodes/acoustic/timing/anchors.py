@@ -19,11 +19,11 @@ LARGEST_SEARCH = 4_000_000  # frames times the states of the words, as for half 
 WINDOW_FRAMES = 1500
 LOOKAHEAD_WORDS = (80, 160, 320, 640, 1280)  # more after each window with no match
 RUN_WORDS = 6  # so many in a row must match
-PAUSE_COST = 2.5  # see `with_open_pauses`: low enough to pass over speech that is not in the text
+PAUSE_COST = 2.0  # see `with_open_pauses`: low enough to pass over speech that is not in the text
 PAUSE_BONUS = 0.5  # the log of how much likelier a pause is than a phone's state to last another frame
-WORST_MATCH = (
-    0.15  # how far a run may fall from the best states towards average ones: wrong words fall over 0.2
-)
+# How far a run may fall from the best states towards average ones. Right words seldom fall over 0.08, and
+# wrong ones fall over 0.13.
+WORST_MATCH = 0.12
 SILENT_FIT = -1  # a pause that scores above this is true silence, which fits any text
 MOSTLY_PAUSE = 0.8  # the share of a window
 LARGEST_PIECE = 8 * LARGEST_SEARCH  # where no anchor was found

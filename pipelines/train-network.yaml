@@ -1,4 +1,4 @@
-description: Train a neural acoustic model, like the bundled one, from recordings, their texts and a lexicon.
+description: Train a neural acoustic model, like the small bundled one, from recordings, their texts and a lexicon.
 
 inputs:
   audio: {type: Corpus, help: Recordings with their text. Some must be under 40 s or have a tier of utterances.}

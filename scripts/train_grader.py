@@ -18,6 +18,7 @@ from voxgraph_nodes.acoustic.bundled import DATA
 HELD_OUT = 5  # every fifth learner, in order of name, is kept for measuring the graders
 # The experts pass most doubtful sounds. With this, learners' good sounds fail about as often as natives'.
 STRICTNESS = 2.5
+STEPS = 2000
 
 
 def taught_learners(manifest: str) -> Corpus[Recording]:
@@ -30,7 +31,7 @@ def taught_learners(manifest: str) -> Corpus[Recording]:
 def main(learners: str, american: str, british: str) -> None:
     for accent, natives in (("american", american), ("british", british)):
         given = {"audio": taught_learners(learners), "natives": natives, "accent": accent}
-        given["graded.strictness"] = STRICTNESS
+        given |= {"graded.strictness": STRICTNESS, "graded.steps": STEPS}
         model = voxgraph.run("train-grader", given, model=DATA / "network.npz")["model"]
         voxgraph.save(model.grader, DATA / f"{accent}-grader.npz")
 

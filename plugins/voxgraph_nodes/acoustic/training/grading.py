@@ -26,7 +26,7 @@ from voxgraph_nodes.acoustic.timing.refining import refine_boundaries
 from voxgraph_nodes.acoustic.timing.scoring import score_states
 from voxgraph_nodes.acoustic.training.planting import Text, confusions_of, with_errors
 
-WIDTH = 64
+WIDTH = 96
 OFFSETS = ((0,), (-1, 0, 1))
 TEXTS_PER_STEP = 64
 PEAK_RATE = 0.03

@@ -24,7 +24,9 @@ from voxgraph_nodes.acoustic.timing.boundaries import fine_bands
 from voxgraph_nodes.acoustic.timing.paths import PAUSE_COST, numbered
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
 
-SKIP_COST = 25.0  # of leaving out a word, or any number of words at the start or the end
+# With less, a native's weak "to" or "her" and a beginner's mumbled word would count as unsaid.
+LEAVING_COST = 45.0  # of leaving the text, for a run of words at its start, in its middle or at its end
+SKIP_COST = 5.0  # of each word of a run in the middle
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ def said_among(words: Sequence[Ways], heard: StateScores) -> Array:
     evidence, said = heard.states.data, np.zeros(len(words), bool)
     frames, silence = len(evidence), evidence.shape[1] - 1
     # `pieces` leaves room for every word, which a reader who stopped early has not.
-    quiet = np.where(np.arange(silence + 1) == silence, 0, -SKIP_COST).astype(evidence.dtype)
+    quiet = np.where(np.arange(silence + 1) == silence, 0, -LEAVING_COST).astype(evidence.dtype)
     room = np.tile(quiet, (fewest_frames(words)[-1], 1))
     for (start, first), (stop, last) in pairwise(pieces(np.concatenate([evidence, room]), words)):
         if start < min(stop, frames) and first < last:
@@ -71,25 +73,26 @@ def said_among(words: Sequence[Ways], heard: StateScores) -> Array:
             chances = heard.phones.data[start:stop]
             as_likely = np.log(chances[:, -1] / chances.max(axis=1)) + PAUSE_BONUS
             scores[:, silence] = np.maximum(scores[:, silence], as_likely)
-            scores = np.pad(scores, ((0, 0), (0, 1)), constant_values=-SKIP_COST)
+            scores = np.hstack([scores, np.tile([-LEAVING_COST, -SKIP_COST], (len(scores), 1))])
             visited = skipping_graph(words[first:last], silence).best(scores).words
             said[first + visited[visited != PAUSE]] = True
     return said
 
 
 def skipping_graph(words: Sequence[Ways], silence: int) -> TranscriptGraph:
-    """A word is skipped by spending a frame in the state after silence, whose score is the cost."""
-    graph, skip = Graph(), silence + 1
-    owners: list[int] = []
+    """A path pays for leaving and for skipping by spending a frame in one of the two states after silence."""
+    graph, leave, skip = Graph(), silence + 1, silence + 2
     opening = graph.add(silence, [START])
-    ends, stops = [START, opening], [START]
+    late = graph.add(leave, [START, opening])
+    ends, skipped, stops = [START, opening], late, [START, opening]
+    owners: list[int] = []
     for number, ways in enumerate(words):
-        skipped = graph.add(skip, [*ends, opening])
+        skipped = graph.add(skip, [graph.add(leave, ends), skipped, late])
         owners += [PAUSE] * (len(graph.states) - len(owners))
         ends = [skipped, *(chain(graph, states_of(phones), ends) for phones in ways)]
         owners += [number] * (len(graph.states) - len(owners))
         ends.append(graph.add(silence, ends.copy()))
         stops.append(ends[-1])
-    stopped = graph.add(skip, stops)
+    stopped = graph.add(leave, stops)
     graph.exits += [*ends, stopped, graph.add(silence, [stopped])]
     return TranscriptGraph(graph, np.array(owners + [PAUSE] * (len(graph.states) - len(owners))))

@@ -1,38 +1,59 @@
 """Rebuild the bundled graders, for the bundled network as it is.
 
-    python scripts/train_grader.py speechocean762.csv american.csv british.csv
+    python scripts/train_grader.py LIBRISPEECH LEARNERS BRITISH
 
-The first manifest has rated learners, with the columns path, speaker, text, phones and scores. The others
-have natives of each accent, with path and text. The network should have learnt from none of their speakers,
-or the graders will expect it to be surer than it is.
+Each is a manifest of recordings with their speaker and text, as for train_english.py. That of the learners also
+has the columns phones and scores.
 """
 
 import sys
-from typing import cast
+import warnings
+from dataclasses import replace
 
 import voxgraph
-from voxgraph import Corpus, Recording
+from voxgraph import Corpus, Doubt, Recording
 from voxgraph.formats.corpora.opening import open_recordings
 from voxgraph_nodes.acoustic.bundled import DATA
 
-HELD_OUT = 5  # every fifth learner, in order of name, is kept for measuring the graders
-# The experts pass most doubtful sounds. With this, learners' good sounds fail about as often as natives'.
-STRICTNESS = 2.5
-STEPS = 2000
+# The experts pass most doubtful sounds, so a mark that they withhold counts for more.
+OPTIONS = {"graded.strictness": 3, "graded.steps": 2000}
+SPEEDS = (0.9, 1.1)
 
 
-def taught_learners(manifest: str) -> Corpus[Recording]:
-    corpus = cast(Corpus[Recording], open_recordings(manifest, Recording, {}))
+def by_speaker(manifest: str, most: int) -> list[Corpus[Recording]]:
+    """The first recordings of each speaker, with the speakers in order of name."""
+    corpus = open_recordings(manifest, Recording, {})
     speakers = corpus.column("speaker")
-    held_out = sorted(set(speakers))[::HELD_OUT]
-    return corpus.take(row for row, speaker in enumerate(speakers) if speaker not in held_out)
+    rows = ([row for row, own in enumerate(speakers) if own == name] for name in sorted(set(speakers)))
+    return [corpus.take(own[:most]) for own in rows]
 
 
-def main(learners: str, american: str, british: str) -> None:
-    for accent, natives in (("american", american), ("british", british)):
-        given = {"audio": taught_learners(learners), "natives": natives, "accent": accent}
-        given |= {"graded.strictness": STRICTNESS, "graded.steps": STEPS}
-        model = voxgraph.run("train-grader", given, model=DATA / "network.npz")["model"]
+def as_other_voices(recordings: list[Recording]) -> list[Recording]:
+    """Played slower and faster in turn. The network is then no surer of its own teachers than of strangers."""
+    return [replace(one, rate=round(one.rate * SPEEDS[n % 2])) for n, one in enumerate(recordings)]
+
+
+def main(librispeech: str, learners: str, british: str) -> None:
+    warnings.simplefilter("ignore", Doubt)  # about the mixed sample rates, which are meant
+    # Every fifth learner is kept for measuring the graders.
+    rated = [one for n, own in enumerate(by_speaker(learners, 10)) if n % 5 for one in own]
+    # The network has not heard every eighth American, nor any Briton but the last.
+    americans, britons = by_speaker(librispeech, 35), by_speaker(british, 500)
+    heard = [one for n, own in enumerate(americans) if n % 8 for one in own.take(range(min(len(own), 5)))]
+    men = [one for own in britons[:-1] for one in own]
+    natives = {
+        "american": [*(one for own in americans[::8] for one in own), *as_other_voices(heard)],
+        "british": [*men, *as_other_voices([*men, *britons[-1]])],
+    }
+    audio = Corpus.of([*rated, *as_other_voices(rated)])
+    for accent, speech in natives.items():
+        given = {
+            "audio": audio,
+            "natives": Corpus.of(speech),
+            "accent": accent,
+            "model": DATA / "network.npz",
+        }
+        model = voxgraph.run("train-grader", given | OPTIONS)["model"]
         voxgraph.save(model.grader, DATA / f"{accent}-grader.npz")
 
 

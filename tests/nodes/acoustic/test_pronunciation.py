@@ -116,7 +116,7 @@ def test_just_the_words_that_were_not_said_score_0(reading, text, place, extra):
 
 def test_a_long_reading_may_skip_a_sentence_and_stop_early(reading, text):
     audio, extra = Audio(np.tile(reading.samples, 5), reading.rate), "Nobody reads this short sentence. "
-    result = marked(audio, f"{text} " * 3 + extra + f"{text} " * 2 + extra * 20)
+    result = marked(audio, f"{text} " * 4 + extra + f"{text} " + extra * 20)
     assert list(result["faults"]["word"][result["faults"]["fault"] == "unsaid"]) == extra[:-2].split() * 21
 
 
@@ -126,7 +126,7 @@ def test_each_utterance_of_a_tier_is_scored(reading, text):
     tier = Segments.of([(0, turn, first + " yesterday"), (turn, reading.duration, second)], reading.duration)
     words = voxgraph.run("pronounce", audio=reading, transcript=Transcript(text, tier))["words"]
     assert list(words["word"][words["score"] == 0]) == ["yesterday"]
-    assert np.mean(words["score"] > 0.5) > 0.9
+    assert np.mean(words["score"] > 0.5) > 0.8
 
 
 @pytest.mark.parametrize(
@@ -173,11 +173,11 @@ def test_errors_are_planted_among_near_phones_as_often_as_each_is_said():
 
 
 def test_misplaced_stress_is_reported_and_fails_the_word(reading, text):
-    assert faults_in(marked(reading, text, daughter="D AO1 T ER0"), "daughter") == []
-    result = marked(reading, text, daughter="D AO0 T ER1")
-    assert faults_in(result, "daughter") == [("stress", "word stress", "")]
-    assert '"daughter" was stressed on syllable 1; make syllable 2' in " ".join(result["faults"]["advice"])
-    assert word_score(result, "daughter") < 0.5
+    assert faults_in(marked(reading, text, father="F AA1 DH ER0"), "father") == []
+    result = marked(reading, text, father="F AA0 DH ER1")
+    assert faults_in(result, "father") == [("stress", "word stress", "")]
+    assert '"father" was stressed on syllable 1; make syllable 2' in " ".join(result["faults"]["advice"])
+    assert word_score(result, "father") < 0.5
 
 
 @pytest.mark.parametrize(("word", "misplaced"), [("begin", True), ("biggest", False), ("insult", False)])

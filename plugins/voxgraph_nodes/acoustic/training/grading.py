@@ -30,8 +30,10 @@ WIDTH = 96
 OFFSETS = ((0,), (-1, 0, 1))
 TEXTS_PER_STEP = 64
 PEAK_RATE = 0.03
-WEIGHT_DECAY = 0.3
-WRONG_TEXTS_RATED, WRONG_TEXTS_NATIVE = 1, 4  # for each recording
+WEIGHT_DECAY = 0.2
+WRONG_TEXTS_RATED, WRONG_TEXTS_NATIVE = 1, 3  # for each recording
+# Of a rated recording's wrong text. With more, the grader fails many accented sounds that listeners pass.
+RATED_ERROR_WEIGHT = 0.25
 
 Example = tuple[Array, Array]  # each phone's cues, and the share of each of the grader's classes
 
@@ -76,7 +78,9 @@ def examples_of(
     for _ in range(WRONG_TEXTS_RATED if full_marks else WRONG_TEXTS_NATIVE):
         wrong = with_errors(true, confusions, random)
         with suppress(ValueError):  # it has more phones than there is time for
-            examples.append((heard(wrong.words)[1], wrong.targets))
+            examples.append(
+                (heard(wrong.words)[1], wrong.targets * (RATED_ERROR_WEIGHT if full_marks else 1))
+            )
     return examples
 
 

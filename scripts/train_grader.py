@@ -2,8 +2,8 @@
 
     python scripts/train_grader.py LIBRISPEECH LEARNERS BRITISH
 
-Each is a manifest of recordings with their speaker and text, as for train_english.py. That of the learners also
-has the columns phones and scores.
+Each is a manifest of recordings with their speaker and text, as for train_english.py. That of the learners
+also has the columns phones and scores.
 """
 
 import sys
@@ -29,7 +29,7 @@ def by_speaker(manifest: str, most: int) -> list[Corpus[Recording]]:
 
 
 def as_other_voices(recordings: list[Recording]) -> list[Recording]:
-    """Played slower and faster in turn. The network is then no surer of its own teachers than of strangers."""
+    """Played slower and faster in turn, so that the network is less sure of the speakers that it knows."""
     return [replace(one, rate=round(one.rate * SPEEDS[n % 2])) for n, one in enumerate(recordings)]
 
 

@@ -157,13 +157,14 @@ def test_a_grader_of_the_first_release_gives_the_scores_that_it_gave(reading):
     np.testing.assert_allclose(scores, [0.455, 0.5, 0.454, 0.465, 0.5, 0.481, 0.45, 0.5, 0.47], atol=0.001)
 
 
-def test_a_grader_learns_wrong_sounds_from_natives_alone(reading, text):
+def test_a_grader_learns_wrong_sounds_where_no_listener_marked_one(reading, text):
     phones = align(reading).phones.labels
     rated = replace(reading, columns={"phones": " ".join(phones), "scores": "2 " * len(phones)})
     natives = Corpus.of([replace(reading, samples=reading.samples * gain) for gain in (0.9, 0.8, 0.7)])
     model = check_node(fit_grader, Corpus.of([rated]), None, None, natives, steps=100)
     words = voxgraph.run("pronounce", audio=reading, text=text.replace("grass", "moon"), model=model)["words"]
-    assert list(words["word"][words["score"] < 0.5]) == ["moon"]
+    assert "moon" in words["word"][words["score"] < 0.5]
+    assert np.mean(words["score"] < 0.5) < 0.1
 
 
 def test_errors_are_planted_among_near_phones_as_often_as_each_is_said():

@@ -49,6 +49,11 @@ def listeners_marks(audio: Recording, full_marks: float) -> Array:
     return marks
 
 
+def without_schwa(word: Word) -> Word:
+    ways = (tuple("AH" if phone == "AX" else phone for phone in way) for way in word.pronunciations)
+    return Word(word.label, tuple(ways))
+
+
 def examples_of(
     audio: Recording,
     model: AcousticModel,
@@ -70,10 +75,12 @@ def examples_of(
         ways = [Word(word, (tuple(way.split()),)) for _, _, word, way, *_ in aligned.words.rows()]
         return ways, phone_evidence(scores[0], aligned.phones, paths[0].words[paths[0].words >= 0]).cues()
 
-    words, cues = heard(whole.words)
+    random = np.random.default_rng(zlib.crc32(audio.samples.tobytes()))
+    # Most lexicons and manifests write AH for AX, which moves boundaries, so half of the recordings do too.
+    words, cues = heard(list(map(without_schwa, whole.words)) if random.integers(2) else whole.words)
     true = Text(words, np.zeros((len(cues), len(CLASSES)), np.float32))
     true.targets[:, LOST], true.targets[:, WON] = 1 - marks, marks
-    examples, random = [(cues, true.targets)], np.random.default_rng(zlib.crc32(audio.samples.tobytes()))
+    examples = [(cues, true.targets)]
     confusions = confusions_of(model.labels[:-1], tuple(model.pairs.sum(axis=1)[:-1]))
     for _ in range(WRONG_TEXTS_RATED if full_marks else WRONG_TEXTS_NATIVE):
         wrong = with_errors(true, confusions, random)

@@ -13,6 +13,7 @@ from dataclasses import replace
 from typing import cast
 
 import numpy as np
+import train_grader
 from deep_network import trained
 from disguises import batches
 
@@ -92,6 +93,7 @@ def main(librispeech: str, learners: str, british: str, american: str, steps: in
         batches(speech, vowels), int(steps), speech[0].data.shape[1], log_shares(about["frames"])
     )
     voxgraph.save(AcousticModel(emissions=scorer, **about), DATA / "network.npz")
+    train_grader.main(librispeech, learners, british)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from voxgraph_nodes.acoustic.pronunciation.evidence import USUAL_SECONDS, PhoneE
 # not the one said, and a phone after which another was added.
 CLASSES = LOST, WON, OTHER, ADDED = range(4)
 PASS = 0.5  # a lower score means wrong or missing
-OTHER_ODDS = (-1, -0.7, 14)  # as the log odds of OTHER rise through these, the top score is 1, PASS and 0
+OTHER_ODDS = (-1.3, -1, 14)  # as the log odds of OTHER rise through these, the top score is 1, PASS and 0
 ADDED_CHANCES = (0, 0.15, 1)  # the same for the chance of ADDED, which 1 in 500 of natives' phones passes
 RIVAL_LEADS = (-10, 30, 90)  # the same with no grader, for the best rival's lead over a phone of usual length
 ADDED_LEADS = (20, 50, 100)  # and for the lead of the best added phone

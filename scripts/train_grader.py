@@ -13,10 +13,11 @@ from dataclasses import replace
 import voxgraph
 from voxgraph import Corpus, Doubt, Recording
 from voxgraph.formats.corpora.opening import open_recordings
+from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.bundled import DATA
 
 # The experts pass most doubtful sounds, so a mark that they withhold counts for more.
-OPTIONS = {"graded.strictness": 3, "graded.steps": 2000}
+OPTIONS = {"graded.strictness": 3, "graded.steps": 1300}
 SPEEDS = (0.9, 1.1)
 
 
@@ -33,6 +34,11 @@ def as_other_voices(recordings: list[Recording]) -> list[Recording]:
     return [replace(one, rate=round(one.rate * SPEEDS[n % 2])) for n, one in enumerate(recordings)]
 
 
+def with_own_phones(audio: Recording) -> Recording:
+    """So that it is heard against American phones, whatever the accent of the natives around it."""
+    return replace(audio, columns={"phones": " ".join(align(audio).phones.labels)})
+
+
 def main(librispeech: str, learners: str, british: str) -> None:
     warnings.simplefilter("ignore", Doubt)  # about the mixed sample rates, which are meant
     # Every fifth learner is kept for measuring the graders.
@@ -45,7 +51,9 @@ def main(librispeech: str, learners: str, british: str) -> None:
         "american": [*(one for own in americans[::8] for one in own), *as_other_voices(heard)],
         "british": [*men, *as_other_voices([*men, *britons[-1]])],
     }
-    audio = Corpus.of([*rated, *as_other_voices(rated)])
+    # Three Britons alone would teach a grader to take every other voice for a learner's.
+    natives["british"] += map(with_own_phones, natives["american"][::3])
+    audio = Corpus.of([*rated, *as_other_voices(rated), *as_other_voices(rated[::-1])])
     for accent, speech in natives.items():
         given = {
             "audio": audio,

@@ -30,7 +30,7 @@ WIDTH = 96
 OFFSETS = ((0,), (-1, 0, 1))
 TEXTS_PER_STEP = 64
 PEAK_RATE = 0.03
-WEIGHT_DECAY = 0.2
+WEIGHT_DECAY = 0.3
 WRONG_TEXTS_RATED, WRONG_TEXTS_NATIVE = 1, 3  # for each recording
 # Of a rated recording's wrong text. With more, the grader fails many accented sounds that listeners pass.
 RATED_ERROR_WEIGHT = 0.25
@@ -127,8 +127,8 @@ def fit_grader(
     recordings = list(audio.map(partial(listen, full_marks=full_marks)))
     if natives is not None:
         recordings += natives.map(partial(listen, accent=accent))
-    weights = np.where(np.equal(CLASSES, LOST), strictness, 1).astype(np.float32)
-    examples = [(cues, weights * targets) for recording in recordings for cues, targets in recording]
+    examples = [example for recording in recordings for example in recording]
     network = Network.random(examples[0][0].shape[1], WIDTH, len(CLASSES), OFFSETS)
     grader, _ = descend(network, batches(examples), schedule(steps, PEAK_RATE), decay=WEIGHT_DECAY)
+    grader.weights[-1][-1, LOST] += np.log(strictness)  # the bias, which multiplies the odds
     return replace(model, grader=grader.compact())

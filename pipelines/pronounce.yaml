@@ -14,7 +14,7 @@ steps:
   expected: {use: expect_sounds, audio: $audio, utterances: $utterances, model: $model, lexicon: $lexicon, accent: $accent}
 
   # Find which words were said at all, and align those as `align` does.
-  states: {use: score_states, audio: $audio, utterances: $expected, model: $model}
+  states: {use: score_states, audio: $audio, utterances: $expected, model: $model, bundled: network}
   reading: {use: find_said_words, audio: $audio, utterances: $expected, scores: $states}
   aligned: {use: search_paths, audio: $audio, utterances: $reading.utterances, scores: $states}
   refined: {use: refine_boundaries, audio: $audio, paths: $aligned}

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from voxgraph import Audio, Range, Scorer, Transcript
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
+from voxgraph_nodes.acoustic.bundled import ALIGNER, english_model
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.utterances import look_up_words, own_transcript
 from voxgraph_nodes.acoustic.timing.paths import search_paths
@@ -25,7 +26,7 @@ def align(
     """Find when each word and phone of a transcript is said.
 
     With no transcript or text, the recording's own is used. The model is any scorer of phones, by default
-    the bundled English one. A lexicon adds words to the model's own, and overrules it.
+    the small English network. A lexicon adds words to the model's own, and overrules it.
 
     Args:
         text: The words themselves, in place of a transcript.
@@ -41,7 +42,7 @@ def align(
     """
     if for_training and not (transcript or text.strip()):
         transcript = own_transcript(audio)  # whose refusal does not suggest one text for a whole corpus
-    model = acoustic_model(model)
+    model = acoustic_model(english_model(ALIGNER) if model is None else model)
     utterances = look_up_words(audio, transcript, model, lexicon, text=text)
     paths = search_paths(
         audio,

@@ -15,6 +15,8 @@ from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 DATA = Path(__file__).parent / "data"
 
 Bundled = Literal["network", "small-network", "mixtures"]
+# The deeper network tells phones apart better, but the small one places their boundaries better.
+ALIGNER: Bundled = "small-network"
 Accent = Literal["american", "british"]
 
 

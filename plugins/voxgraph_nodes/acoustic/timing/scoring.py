@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from voxgraph import Audio, Scorer, Scores, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
+from voxgraph_nodes.acoustic.bundled import ALIGNER, Bundled, english_model
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 
@@ -29,13 +30,17 @@ class StateScores:
 
 @internal
 def score_states(
-    audio: Audio, utterances: Sequence[Utterance], model: Scorer | None = None
+    audio: Audio, utterances: Sequence[Utterance], model: Scorer | None = None, *, bundled: Bundled = ALIGNER
 ) -> list[StateScores]:
     """Score every frame of each utterance, with no regard to its words. This is the second step of `align`.
 
-    The model is any scorer of phones, by default the bundled English one.
+    Args:
+        model: Any scorer of phones.
+        bundled: Which English model serves if none is given.
     """
-    return list(scores_in_turn(audio, utterances, acoustic_model(model)))
+    return list(
+        scores_in_turn(audio, utterances, acoustic_model(english_model(bundled) if model is None else model))
+    )
 
 
 def scores_in_turn(

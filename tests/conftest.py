@@ -40,8 +40,9 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def checked_nodes(pytestconfig):
     """The nodes that have passed `check_node` so far."""
-    if pytestconfig.args_source is pytest.Config.ArgsSource.ARGS or pytestconfig.option.keyword:
-        pytest.skip("only some of the tests are being run")
+    chosen = pytestconfig.args_source is pytest.Config.ArgsSource.ARGS or pytestconfig.option.keyword
+    if chosen or hasattr(pytestconfig, "workerinput"):
+        pytest.skip("only some of the tests run in this process")
     return CHECKED_NODES
 
 

@@ -174,13 +174,13 @@ def test_any_scorer_can_be_adapted_given_a_grader_and_saved(reading, aligned, kn
     assert np.median(graded.scores["score"]) == pytest.approx(0.5, abs=0.05)
 
 
-def test_a_plugins_own_emissions_serve_in_an_acoustic_model(reading, aligned):
+def test_a_plugins_own_emissions_serve_in_an_acoustic_model(reading):
     class Borrowed(Emissions):
         def scores(self, data):
             return ENGLISH.emissions.evidence(data)
 
     model = replace(ENGLISH, emissions=Borrowed())
-    assert list(align(reading, model=model).phones) == list(aligned.phones)
+    assert list(align(reading, model=model).phones) == list(align(reading, model=ENGLISH).phones)
     assert "Borrowed" in model.card()["states"]
     with pytest.raises(ValueError, match="cannot be adapted"):
         adapt(Corpus.of([reading]), model)

@@ -230,6 +230,11 @@ def test_an_americans_r_is_wrong_in_british_and_an_english_readers_word_is_right
     assert [word_score(result, word) >= 0.5 for word in ("park", "market", "four")] == [right] * 3
 
 
+def test_an_english_readers_silent_r_is_wrong_in_american(demo, text):
+    result = marked(demo / "accent.flac", text)
+    assert max(word_score(result, word) for word in ("park", "market", "four")) < 0.5
+
+
 def test_an_accent_that_cannot_be_aimed_at_is_refused(reading):
     with pytest.raises(PipelineError, match="british"):
         voxgraph.run("pronounce", audio=reading, accent="brittish")

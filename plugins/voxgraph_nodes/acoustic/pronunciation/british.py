@@ -16,14 +16,8 @@ from voxgraph_nodes.acoustic.text.words import Reader
 from voxgraph_nodes.phones import is_vowel
 
 VOWELS_BEFORE_R = ("AX", "AA", "AO", "UR")  # the only ones after which the English leave out a written r
-WEAK_WORDS = (
-    "at",
-    "from",
-    "of",
-    "was",
-    "were",
-    "your",
-)  # whose weak forms the American lexicon does not give
+# The American lexicon does not give their weak forms.
+WEAK_WORDS = ("at", "from", "of", "was", "were", "your")
 PHONES = sorted([*CONSONANTS, "AX", *(vowel + stress for vowel in VOWELS for stress in "012")])
 SIGNS = {phone: chr(0xE000 + number) for number, phone in enumerate(PHONES)}  # from Unicode's private area
 

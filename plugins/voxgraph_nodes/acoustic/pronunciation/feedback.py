@@ -9,8 +9,7 @@ import numpy as np
 
 from voxgraph import Range, Table, internal
 from voxgraph_nodes.acoustic.pronunciation.advice import advice_on, named
-from voxgraph_nodes.acoustic.pronunciation.grader import PASS
-from voxgraph_nodes.acoustic.pronunciation.grades import JUST_WRONG, Sound
+from voxgraph_nodes.acoustic.pronunciation.grader import JUST_WRONG, PASS, Sound
 from voxgraph_nodes.phones import is_pause, plain
 
 MOST_EXAMPLES = 4  # of words, for a sound to practise

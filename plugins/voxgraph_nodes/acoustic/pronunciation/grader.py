@@ -12,14 +12,26 @@ from voxgraph_nodes.acoustic.pronunciation.evidence import USUAL_SECONDS, PhoneE
 # not the one said, and a phone after which another was added.
 CLASSES = LOST, WON, OTHER, ADDED = range(4)
 PASS = 0.5  # a lower score means wrong or missing
+JUST_WRONG = PASS - 0.001
 OTHER_ODDS = (-1.3, -1, 14)  # as the log odds of OTHER rise through these, the top score is 1, PASS and 0
 ADDED_CHANCES = (0, 0.15, 1)  # the same for the chance of ADDED, which 1 in 500 of natives' phones passes
 RIVAL_LEADS = (-10, 30, 90)  # the same with no grader, for the best rival's lead over a phone of usual length
 ADDED_LEADS = (20, 50, 100)  # and for the lead of the best added phone
-UNHEARD = (
-    1e-3,
-    3e-2,
-)  # as a phone's best posterior falls through these, a two-class grader's top score falls
+# As a phone's best posterior falls through these, a two-class grader's top score falls to PASS.
+UNHEARD = (1e-3, 3e-2)
+
+
+class Sound(NamedTuple):
+    """A row of `Grades.scores`. A phone of a word that was not said ends where it starts."""
+
+    start: float
+    end: float
+    word_number: int
+    word: str
+    phone: str
+    heard: str
+    score: float
+    added: str = ""
 
 
 class Marks(NamedTuple):

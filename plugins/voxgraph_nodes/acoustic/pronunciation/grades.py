@@ -3,40 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
 from voxgraph import Audio, Range, Scorer, Segments, Table, Tiers, flag
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import Accent, english_grader
-from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
-from voxgraph_nodes.acoustic.pronunciation.british import VOWELS_BEFORE_R
+from voxgraph_nodes.acoustic.inventory import SILENCE, same_phone
 from voxgraph_nodes.acoustic.pronunciation.evidence import phone_evidence
-from voxgraph_nodes.acoustic.pronunciation.grader import PASS, marks_of
+from voxgraph_nodes.acoustic.pronunciation.grader import JUST_WRONG, PASS, Sound, marks_of
 from voxgraph_nodes.acoustic.pronunciation.reading import Reading
-from voxgraph_nodes.acoustic.pronunciation.rivals import Rivals
+from voxgraph_nodes.acoustic.pronunciation.rhoticity import with_silent_rs, with_sounded_rs
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
 from voxgraph_nodes.phones import is_pause
 
 OVERHANG_SECONDS = 0.05  # how far the last phone may run past the recording
-JUST_WRONG = PASS - 0.001
-R_LEAD = (
-    12.0  # the log ratio by which an r must fit better than none. Few of English readers' vowels reach it
-)
-
-
-class Sound(NamedTuple):
-    """A row of `Grades.scores`. A phone of a word that was not said ends where it starts."""
-
-    start: float
-    end: float
-    word_number: int
-    word: str
-    phone: str
-    heard: str
-    score: float
-    added: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,20 +101,9 @@ def scored(
         leads = rivals.after[row].max() > rivals.best[row : row + 2].max()
         added = extra if marks.joins[row] < PASS and leads and not is_pause(extra) else ""
         sounds.append(Sound(start, end, owner + 1, labels[owner], phone, heard, score, added))
-    return list(with_silent_rs(sounds, rivals, model.labels)) if accent == "british" else sounds
-
-
-def with_silent_rs(sounds: Sequence[Sound], rivals: Rivals, labels: tuple[str, ...]) -> Iterator[Sound]:
-    """Fail each vowel after which a written r should be silent, and was not. It colours the whole vowel."""
-    r, r_coloured = phone_numbers(("R", "ER"), labels)
-    for row, sound in enumerate(sounds):
-        near = [other.phone for other in sounds[max(row - 1, 0) : row + 2]]
-        lead = float(max(rivals.after[row, r], rivals.instead[row, r_coloured]))
-        if sound.phone in VOWELS_BEFORE_R and "r" in sound.word.lower() and "R" not in near and lead > R_LEAD:
-            score = min(sound.score, round(JUST_WRONG * R_LEAD / lead, 3))
-            yield sound._replace(heard=sound.phone, score=score, added="R")
-        else:
-            yield sound
+    if accent == "british":
+        return list(with_silent_rs(sounds, rivals, model.labels))
+    return list(with_sounded_rs(sounds, rivals, names)) if scorer is None else sounds
 
 
 def with_unsaid(sounds: Sequence[Sound], reading: Reading) -> Iterator[Sound]:

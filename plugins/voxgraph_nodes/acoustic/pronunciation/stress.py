@@ -7,7 +7,7 @@ import numpy as np
 
 from voxgraph import Array, Frames, Table, internal
 from voxgraph_nodes.acoustic.bundled import Accent, stressed_lexicon
-from voxgraph_nodes.acoustic.pronunciation.grades import JUST_WRONG
+from voxgraph_nodes.acoustic.pronunciation.grader import JUST_WRONG
 from voxgraph_nodes.acoustic.pronunciation.sounds import VOWELS, arpabet
 from voxgraph_nodes.acoustic.pronunciation.target import stressed_ways
 from voxgraph_nodes.phones import is_vowel

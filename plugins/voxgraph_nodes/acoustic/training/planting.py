@@ -13,9 +13,7 @@ from voxgraph_nodes.acoustic.pronunciation.sounds import arpabet, distance
 from voxgraph_nodes.acoustic.text.words import Word
 
 ERROR_SHARES = (0.03, 0.2)  # of a text's phones are replaced: each text gets a share between these
-RARER = (
-    0.15  # so often, relative to that, a phone is put in, a phone is taken out, or a whole word is changed
-)
+RARER = 0.15  # relative to that, how often a phone is put in or taken out, or a whole word changed
 BALANCING_STEPS = 50
 NEARNESS = 3.0  # the log of the chance of a confusion falls by this for each feature that differs
 

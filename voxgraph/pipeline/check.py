@@ -19,7 +19,7 @@ from voxgraph.pipeline.stage import Stage
 from voxgraph.suggest import suggest
 
 LONGEST_CHAIN = 100
-SETTINGS = ("channel", "start", "end", "speaker", "tier", "text_tier")
+SETTINGS = ("channel", "start", "end", "speaker", "tier", "text_tier", "sheet")
 
 
 def check(

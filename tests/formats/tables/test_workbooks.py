@@ -103,3 +103,9 @@ def test_a_damaged_workbook_gives_a_table_or_is_refused(book, suffix):
         path.write_bytes(original[:at] + chance.choice([b"", chance.randbytes(1) + original[at + 1 :]]))
         with suppress(ValueError):
             assert isinstance(voxgraph.load(path, Table), Table)
+
+
+def test_the_advice_to_choose_a_sheet_works_in_a_run(book):
+    path = book(".xlsx", Ill=[["path"], ["1.wav"]], Well=[["path"], ["2.wav"]])
+    result = voxgraph.run("resample", {"audio.sheet": "Well"}, audio=path)
+    assert result["resample"].ids == ["2"]

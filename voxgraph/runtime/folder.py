@@ -4,7 +4,7 @@ import errno
 import hashlib
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,12 +34,13 @@ class File:
 class Folder:
     """A line goes into the `journal` before its file goes into place, so a kill loses track of nothing."""
 
-    def __init__(self, path: Path, journal: BinaryIO, force: bool, inputs: Sequence[Path]) -> None:
+    def __init__(self, path: Path, journal: BinaryIO, force: bool, inputs: Iterable[Path]) -> None:
         self.path, self.journal, self.force, self.inputs = path, journal, force, inputs
         self.run = os.urandom(8).hex()
         self.earlier = read_ledger(path)
         self.written: dict[str, Written] = {}
         self.taken: set[str] = set()  # The same names, as a file system that ignores case sees them.
+        self.made_folders: set[Path] = set()
         # For each joined table: its header, once an item has given rows, and its unfinished file.
         self.tables: dict[str, tuple[bytes, BinaryIO]] = {}
         self.empty_tables: dict[str, bytes] = {}
@@ -115,7 +116,9 @@ class Folder:
         target = self.path / inside(name)
         line = Written(name, digest, "" if is_model else NOT_YET_KNOWN, self.run)
         self.journal.write(line.line())
-        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.parent not in self.made_folders:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            self.made_folders.add(target.parent)
         try:
             Path(part.name).replace(target)
         except PermissionError:
@@ -137,9 +140,8 @@ class Folder:
         """
         earlier = [lines[-1] for name, lines in self.earlier.items() if (self.path / name).is_file()]
         read = [line for line in earlier if identity(self.path / line.name) in self.input_files]
-        if read and len(read) == len(
-            self.input_files
-        ):  # Made from earlier outputs alone, it shares their subject.
+        # A run that reads only earlier outputs shares their subject.
+        if read and len(read) == len(self.input_files):
             subject = max(line.subject for line in read) or subject
         for name, line in self.written.items():
             if line.subject:
@@ -195,7 +197,7 @@ def identity(path: Path) -> tuple[int, int]:
 
 
 @contextmanager
-def output_folder(path: Path, force: bool, inputs: Sequence[Path]) -> Iterator[Folder]:
+def output_folder(path: Path, force: bool, inputs: Iterable[Path]) -> Iterator[Folder]:
     (path / PRIVATE).mkdir(parents=True, exist_ok=True)
     with (path / PRIVATE / "lock").open("ab") as lock:
         hold(lock, path)

@@ -46,7 +46,8 @@ class Writer:
             names.append("status.csv")
         if settings.report:
             names.append("report.html")
-        files = files_in(item.value for items in self.inputs for item in items)
+        # They are listed only if the folder has earlier files that might be among them.
+        files = (path for items in self.inputs for item in items for path in files_in([item.value]))
         with output_folder(settings.out, settings.force, files) as self.folder:
             for name in names:
                 self.folder.reserve(name)

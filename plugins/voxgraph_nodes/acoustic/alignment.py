@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from voxgraph import Audio, Range, Scorer, Transcript
-from voxgraph_nodes.acoustic.any_scorer import acoustic_model
-from voxgraph_nodes.acoustic.bundled import ALIGNER, english_model
+from voxgraph_nodes.acoustic.any_scorer import given_or_bundled
+from voxgraph_nodes.acoustic.bundled import ALIGNER
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.utterances import look_up_words, own_transcript
 from voxgraph_nodes.acoustic.timing.paths import search_paths
@@ -42,7 +42,7 @@ def align(
     """
     if for_training and not (transcript or text.strip()):
         transcript = own_transcript(audio)  # whose refusal does not suggest one text for a whole corpus
-    model = acoustic_model(english_model(ALIGNER) if model is None else model)
+    model = given_or_bundled(model, ALIGNER)
     utterances = look_up_words(audio, transcript, model, lexicon, text=text)
     paths = search_paths(
         audio,

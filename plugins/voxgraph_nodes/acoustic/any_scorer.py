@@ -6,7 +6,7 @@ from functools import singledispatch
 import numpy as np
 
 from voxgraph import Array, Scorer
-from voxgraph_nodes.acoustic.bundled import english_model
+from voxgraph_nodes.acoustic.bundled import Bundled, english_model
 from voxgraph_nodes.acoustic.model import STATES, AcousticModel, log_shares, phone_of_state, state_count
 from voxgraph_nodes.acoustic.neural.network import Network
 from voxgraph_nodes.acoustic.neural.scorer import NeuralScorer
@@ -57,3 +57,7 @@ def acoustic_model(model: Scorer | None) -> AcousticModel:
 @acoustic_model.register
 def unchanged(model: AcousticModel) -> AcousticModel:
     return model
+
+
+def given_or_bundled(model: Scorer | None, bundled: Bundled) -> AcousticModel:
+    return english_model(bundled) if model is None else acoustic_model(model)

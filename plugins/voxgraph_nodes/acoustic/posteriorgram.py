@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from voxgraph import Array, Audio, Scorer, Scores
-from voxgraph_nodes.acoustic.any_scorer import acoustic_model
-from voxgraph_nodes.acoustic.bundled import Bundled, english_model
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model, given_or_bundled
+from voxgraph_nodes.acoustic.bundled import Bundled
 from voxgraph_nodes.acoustic.model import AcousticModel, by_phone, log_shares
 from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 
@@ -66,13 +66,13 @@ def posteriorgram(
     Args:
         level: A column for each phone, or for each of its three states. The last column is silence.
         values: A network's likelihoods are relative to the likelihood of the frame under any state.
-        bundled: Which English model to use if none is given. `best` is the one that `align` uses.
-            `network` is a smaller and faster one. The mixtures, 256 Gaussians a state over 39 MFCCs, give
+        bundled: Which English model to use if none is given. `best` is the deep network, and
+            `network` the small one that `align` uses. The mixtures, 256 Gaussians a state over 39 MFCCs, give
             true likelihoods. Those two are the same in every release.
 
     >>> posteriorgram(level="state").labels[:4]
     ('AA_1', 'AA_2', 'AA_3', 'AE_1')
     """
-    model = english_model(KINDS[bundled]) if model is None else acoustic_model(model)
+    model = given_or_bundled(model, KINDS[bundled])
     labels = model.labels if level == "phone" else model.state_names
     return Posteriorgram(labels=labels, trained_on=model.trained_on, model=model, level=level, values=values)

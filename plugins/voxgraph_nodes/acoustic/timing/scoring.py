@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from voxgraph import Audio, Scorer, Scores, internal
-from voxgraph_nodes.acoustic.any_scorer import acoustic_model
-from voxgraph_nodes.acoustic.bundled import ALIGNER, Bundled, english_model
+from voxgraph_nodes.acoustic.any_scorer import given_or_bundled
+from voxgraph_nodes.acoustic.bundled import ALIGNER, Bundled
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 
@@ -38,9 +38,7 @@ def score_states(
         model: Any scorer of phones.
         bundled: Which English model serves if none is given.
     """
-    return list(
-        scores_in_turn(audio, utterances, acoustic_model(english_model(bundled) if model is None else model))
-    )
+    return list(scores_in_turn(audio, utterances, given_or_bundled(model, bundled)))
 
 
 def scores_in_turn(

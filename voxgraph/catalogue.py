@@ -2,8 +2,8 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, partial
@@ -17,6 +17,7 @@ import pluggy
 
 from voxgraph.hooks import Hooks
 from voxgraph.suggest import suggest
+from voxgraph.values.context import assigned
 
 KINDS = ("node", "pipeline", "type", "format", "executor", "job")
 FILE_PREFIX = "voxgraph_plugin_"
@@ -175,13 +176,8 @@ def catalogue() -> Catalogue:
     return _current.get() or installed()
 
 
-@contextmanager
-def active(known: Catalogue) -> Iterator[Catalogue]:
-    token = _current.set(known)
-    try:
-        yield known
-    finally:
-        _current.reset(token)
+def active(known: Catalogue) -> AbstractContextManager[Catalogue]:
+    return assigned(_current, known)
 
 
 def using(files: Path | str | Iterable[Path | str]) -> AbstractContextManager[Catalogue]:

@@ -1,12 +1,13 @@
 """Many recordings, or what has been made from each, with their ids and manifest columns."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from voxgraph.values.arrays import INCIDENTAL
+from voxgraph.values.context import assigned
 from voxgraph.values.deferred import Deferred, Make, bundle, call, evaluate
 from voxgraph.values.spellings import usual_spellings
 
@@ -56,13 +57,8 @@ def one_by_one(items: Sequence[Item], make: Make = call) -> Iterator[Item]:
 _runner: ContextVar[Runner] = ContextVar("runner", default=one_by_one)
 
 
-@contextmanager
-def passes_run_by(runner: Runner) -> Iterator[None]:
-    token = _runner.set(runner)
-    try:
-        yield
-    finally:
-        _runner.reset(token)
+def passes_run_by(runner: Runner) -> AbstractContextManager[Runner]:
+    return assigned(_runner, runner)
 
 
 @dataclass(frozen=True, eq=False)

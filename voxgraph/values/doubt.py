@@ -1,9 +1,10 @@
 """How a node says that its result should be checked by a person."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
+
+from voxgraph.values.context import assigned
 
 _reasons: ContextVar[list[str] | None] = ContextVar("reasons", default=None)
 
@@ -27,12 +28,6 @@ def flag(reason: str) -> None:
         reasons.append(reason)
 
 
-@contextmanager
-def doubts() -> Iterator[list[str]]:
+def doubts() -> AbstractContextManager[list[str]]:
     """Collect the reasons flagged inside the block, instead of passing them on."""
-    reasons: list[str] = []
-    token = _reasons.set(reasons)
-    try:
-        yield reasons
-    finally:
-        _reasons.reset(token)
+    return assigned(_reasons, [])

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
+
+from voxgraph.values.context import assigned
 
 _rates: ContextVar[list[int] | None] = ContextVar("rates", default=None)
 
@@ -23,14 +25,8 @@ def note_rate(rate: int) -> None:
         rates.append(int(rate))
 
 
-@contextmanager
-def noted_rates() -> Iterator[list[int]]:
-    rates: list[int] = []
-    token = _rates.set(rates)
-    try:
-        yield rates
-    finally:
-        _rates.reset(token)
+def noted_rates() -> AbstractContextManager[list[int]]:
+    return assigned(_rates, [])
 
 
 def unusual_rates(rates: Mapping[str, int]) -> Iterator[tuple[str, str]]:

@@ -44,7 +44,7 @@ def leave_out(
     Args:
         learner: Such as `{use: knn, features: {use: parts/cepstra.yaml}}`.
         folds: The most times to fit it for each error. With more takes or frames, several go out together.
-        vowels: Labels that are vowels, besides those of ARPAbet, TIMIT and IPA.
+        vowels: Labels that are vowels, besides those of ARPAbet, TIMIT, IPA and SAMPA.
     """
     model = learner(examples)
     frames = examples.measure(model.features if isinstance(model, FrameScorer) else levels)

@@ -59,7 +59,7 @@ def tandem(
         features: The front end of both classifiers, such as `{use: parts/cepstra.yaml}`.
         kind: The learner that tells vowels from consonants. With `null`, `knn`.
         phone: The learner that tells the phones of one kind apart. With `null`, `knn`.
-        vowels: Labels that are vowels, besides those of ARPAbet, TIMIT and IPA.
+        vowels: Labels that are vowels, besides those of ARPAbet, TIMIT, IPA and SAMPA.
     """
     frames = examples.measure(features)
     kinds = kinds_of(frames.names, vowels)[frames.classes]

@@ -11,7 +11,7 @@ import numpy as np
 
 from voxgraph import Array, Audio, ms
 from voxgraph_nodes.acoustic.inventory import SILENCE
-from voxgraph_nodes.phones import is_vowel
+from voxgraph_nodes.phones import phones_in
 from voxgraph_nodes.signal.framing import framing
 from voxgraph_nodes.signal.mel import filterbank
 from voxgraph_nodes.signal.resampling import resample
@@ -22,15 +22,8 @@ RELEASE_SECONDS = 0.02
 SHORTEST_SECONDS = 0.01
 COMPRESSION = 0.1  # power to this exponent, as in loudness: unlike a log, it makes little of faint echoes
 THIRDS_WEIGHT = 0.25  # the weight of `towards_thirds` against the sound
-APPROXIMANTS = frozenset("lrwyjɹɫ")
+APPROXIMANTS = ("approximant", "lateral")
 SOFTNESS = 3.0  # where the change is gradual, the boundary is a mean over the places that fit almost as well
-
-
-def has_release(phone: str) -> bool:
-    """Whether it is a stop or an affricate, in ARPAbet, SAMPA or IPA."""
-    return phone.upper() in ("CH", "JH") or (
-        phone[0].lower() in "pbtdkgɡqʈɖɟ" and phone.upper() not in ("TH", "DH")
-    )
 
 
 def fine_bands(audio: Audio) -> Array:
@@ -50,7 +43,8 @@ def loudness(logs: Array) -> Array:
 def typical_parts(edges: Array, phones: Sequence[str]) -> tuple[Array, Array]:
     """For each inner edge, when the stretches that stand for the phones before and after it start and end."""
     lengths = np.minimum(np.diff(edges), NEAR_SECONDS)
-    pause, stop = np.array([phone == SILENCE for phone in phones]), np.array(list(map(has_release, phones)))
+    pause = np.array([phone == SILENCE for phone in phones])
+    stop = np.array([phone.has_release for phone in phones_in(phones)])
     # As distances from the edge, near and then far, in shares of the phone's length. Beside a pause they
     # lie further in, where there is sound.
     before = np.where(pause[1:], [[0.3], [0.9]], [[0.1], [0.7]]) * lengths[:-1]
@@ -103,8 +97,7 @@ def changes_of_sound(bands: Array, parts: Array) -> Array:
 
 def towards_thirds(edges: Array, phones: Sequence[str]) -> Array:
     """An approximant glides into a vowel, and there phoneticians' custom is to give it a third of the two."""
-    kinds = {phone: (phone.lower() in APPROXIMANTS, is_vowel(phone)) for phone in set(phones)}
-    glide, vowel = np.array([kinds[phone] for phone in phones]).T
+    glide, vowel = np.array([(one.manner in APPROXIMANTS, one.is_vowel) for one in phones_in(phones)]).T
     share = np.select([glide[:-1] & vowel[1:], vowel[:-1] & glide[1:]], [1 / 3, 2 / 3])
     customary = edges[:-2] + share * (edges[2:] - edges[:-2])
     return np.asarray(edges + THIRDS_WEIGHT * np.pad(np.where(share > 0, customary - edges[1:-1], 0), 1))

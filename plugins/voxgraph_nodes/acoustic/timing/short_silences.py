@@ -11,22 +11,15 @@ starts 40 ms later.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from voxgraph import Array
 from voxgraph_nodes.acoustic.inventory import SILENCE
-from voxgraph_nodes.acoustic.timing.boundaries import (
-    APPROXIMANTS,
-    NEAR_SECONDS,
-    SHORTEST_SECONDS,
-    STEP_SECONDS,
-    has_release,
-)
-from voxgraph_nodes.phones import is_vowel
+from voxgraph_nodes.acoustic.timing.boundaries import NEAR_SECONDS, SHORTEST_SECONDS, STEP_SECONDS
+from voxgraph_nodes.phones import Phone, phones_in
 
-VOICED_CONSONANTS = APPROXIMANTS | {"m", "n", "ng", "ŋ", "ɲ", "dh", "ð"}
 LOW_BANDS = 7  # up to about 1 kHz, where voicing is
 VOICING_DB = 15  # below a phone's peak
 SHORTEST_GAP_SECONDS = 0.02
@@ -64,8 +57,7 @@ def assign_short_silences(bands: Array, edges: Array, phones: Sequence[str], wor
     """
     delays, given, owners = voicing_delays(bands, edges).tolist(), edges.tolist(), words.tolist()
     word_starts, starts, ends = given[:-1], given[:-1], given[1:]
-    for number, phone in enumerate(phones):
-        before = phones[number - 1] if number else SILENCE
+    for number, (before, phone) in enumerate(pairwise([Phone(SILENCE), *phones_in(phones)])):
         after_gap = False
         if is_voiced(phone) and not is_voiced(before):
             starts[number] += delays[number]
@@ -74,16 +66,15 @@ def assign_short_silences(bands: Array, edges: Array, phones: Sequence[str], wor
             if number and not after_gap:
                 ends[number - 1] = starts[number]
         gap_start = given[number]
-        between_words = before == SILENCE and owners[number] > 0
+        between_words = before.label == SILENCE and owners[number] > 0
         if between_words and given[number] - given[number - 1] < SHORTEST_PAUSE_SECONDS:
             after_gap, gap_start = True, given[number - 1]
-        if has_release(phone):
+        if phone.has_release:
             starts[number] = gap_start
-        word_starts[number] = gap_start if after_gap and is_vowel(phone) else starts[number]
+        word_starts[number] = gap_start if after_gap and phone.is_vowel else starts[number]
     return PhoneTimes(np.array(word_starts), np.array(starts), np.array(ends))
 
 
-@cache
-def is_voiced(phone: str) -> bool:
+def is_voiced(phone: Phone) -> bool:
     """Whether a phone is voiced from its start, as stops and most fricatives are not."""
-    return is_vowel(phone) or phone.lower() in VOICED_CONSONANTS
+    return phone.ipa == "ð" or (phone.voiced and phone.manner not in ("stop", "affricate", "fricative"))

@@ -1,19 +1,11 @@
-"""Phone labels in ARPAbet, TIMIT and IPA: which are vowels, which are pauses, and which are the same."""
+"""The labels of ARPAbet and TIMIT, and those of pauses."""
 
 import unicodedata
-from collections.abc import Sequence
 
-import numpy as np
-
-from voxgraph import Array
-
-KINDS = ("consonant", "vowel")
 ARPABET = frozenset("AA AE AH AO AW AX AY EH ER EY IH IY OW OY UH UW".split())  # noqa: SIM905
 # The British vowels of "hot" and "bird", which ARPAbet lacks, each with the one that is nearest.
 BRITISH = {"OH": "AO", "UR": "AH"}
 TIMIT = ARPABET | {"AX-H", "AXR", "IX", "UX", *BRITISH}
-IPA = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ")
-OFFGLIDES = frozenset("jwɥɹɻr")
 PAUSES = frozenset({"", "SIL", "SP", "SPN", "PAU", "EPI", "H#", "#", "<SIL>", "[SIL]", "<EPS>", "<P:>"})
 # The phones of TIMIT that dictionaries do not tell apart, each with the one that they write.
 TIMIT_VARIANTS = {
@@ -62,24 +54,3 @@ def is_pause(label: str) -> bool:
 def ipa(label: str) -> str:
     """An ARPAbet phone in IPA. Any other label stays as it is."""
     return IPA_SPELLINGS.get(plain(label), (label,))[0]
-
-
-def is_vowel(label: str, named: Sequence[str] = ()) -> bool:
-    """Whether a label is a known vowel or among those `named`.
-
-    Stress, length and diacritics are ignored. `y` alone is the consonant of ARPAbet and TIMIT.
-
-    >>> is_vowel("AA1"), is_vowel("ɔɪ"), is_vowel("y"), is_vowel("@", named=["@"])
-    (True, True, False, True)
-    """
-    if plain(label) in TIMIT or plain(label) in map(plain, named):
-        return True
-    letters = [
-        sign for sign in unicodedata.normalize("NFD", label) if unicodedata.category(sign) in ("Ll", "Lu")
-    ]
-    return label.strip() != "y" and bool(letters) and letters[0] in IPA and set(letters) <= IPA | OFFGLIDES
-
-
-def kinds_of(labels: Sequence[str], named: Sequence[str] = ()) -> Array:
-    """Each label's place in `KINDS`."""
-    return np.array([is_vowel(label, named) for label in labels], np.intp)

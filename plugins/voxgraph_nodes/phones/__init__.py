@@ -1,0 +1,26 @@
+"""Phone labels in ARPAbet, TIMIT, IPA, Praat's trigraphs and SAMPA, and the sounds that they stand for."""
+
+from voxgraph_nodes.phones.labels import (
+    ARPABET,
+    BRITISH,
+    IPA_SPELLINGS,
+    TIMIT_VARIANTS,
+    ipa,
+    is_pause,
+    plain,
+    unstressed,
+)
+from voxgraph_nodes.phones.reading import (
+    KINDS,
+    Phone,
+    is_vowel,
+    kinds_of,
+    not_understood,
+    phones_in,
+    read_phones,
+)
+
+__all__ = [
+    "ARPABET", "BRITISH", "IPA_SPELLINGS", "KINDS", "TIMIT_VARIANTS", "Phone", "ipa", "is_pause", "is_vowel",
+    "kinds_of", "not_understood", "phones_in", "plain", "read_phones", "unstressed",
+]  # fmt: skip

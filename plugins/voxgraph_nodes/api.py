@@ -25,6 +25,7 @@ from voxgraph_nodes.recording_classifiers.fingerprints import digests_of
 from voxgraph_nodes.recording_classifiers.labels import classes_of, speakers_of
 from voxgraph_nodes.recording_classifiers.linear import balanced_weights
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Transform
+from voxgraph_nodes.recording_classifiers.targets import targets_of, training_weights
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.framing import Windows, framing
 from voxgraph_nodes.signal.resampling import resample
@@ -69,4 +70,6 @@ __all__ = [
     "power_spectra",
     "resample",
     "speakers_of",
+    "targets_of",
+    "training_weights",
 ]

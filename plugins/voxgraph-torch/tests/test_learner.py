@@ -103,3 +103,9 @@ def test_options_out_of_range_are_refused():
 def test_checking_the_recipe_does_not_import_torch():
     code = "import sys, voxgraph; voxgraph.stage('end-to-end'); sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_number_is_learnt_on_its_own_scale():
+    graded = Corpus.of(voices(16), grade=["40", "60"] * 8, speaker=list(map(str, range(16))))
+    model = end_to_end(voxgraph.stage("labelled", score="grade")(graded), epochs=30, device="cpu")
+    np.testing.assert_allclose(np.ravel(list(model.scores(voices(4, first=8)))), [40, 60] * 2, atol=5)

@@ -11,9 +11,10 @@ from voxgraph_nodes.api import (
     check_array,
     check_names,
     check_samples,
-    classes_of,
     digests_of,
     resample,
+    targets_of,
+    training_weights,
 )
 
 RATE = 16000
@@ -21,7 +22,7 @@ RATE = 16000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WaveformModel(Classifier):
-    """A trained network. Its scores add up to 1."""
+    """A trained network. Its scores add up to 1, unless it has learnt a number."""
 
     parameters: dict[str, Array]
 
@@ -37,10 +38,10 @@ class WaveformModel(Classifier):
             )
 
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
-        from voxgraph_torch.network import probabilities, restored
+        from voxgraph_torch.network import mean_scores, restored
 
         network, sounds = restored(self.parameters, len(self.labels)), corpus.map(waveform).load()
-        return sounds.holding(probabilities(network, sound) for sound in sounds)
+        return sounds.holding(mean_scores(network, sound) for sound in sounds)
 
     def card(self) -> dict[str, str]:
         return {**super().card(), "parameters": f"{sum(array.size for array in self.parameters.values()):,}"}
@@ -53,7 +54,7 @@ def end_to_end(
     seed: Annotated[int, Range(0, 2**32 - 1)] = 0,
     device: Literal["auto", "cpu"] = "auto",
 ) -> WaveformModel:
-    """Learn labels from the raw waveform, with 8 convolutional and 2 LSTM layers.
+    """Learn labels or a number from the raw waveform, with 8 convolutional and 2 LSTM layers.
 
     Args:
         epochs: How many times the network hears a random 1.5 s of each recording.
@@ -64,8 +65,8 @@ def end_to_end(
 
     digests = digests_of(examples)
     sounds = examples.map(waveform).load()
-    labels, classes = classes_of(sounds)
-    parameters = train(list(sounds), classes, epochs, seed, device)
+    labels, targets = targets_of(sounds)
+    parameters = train(list(sounds), targets, training_weights(sounds), epochs, seed, device)
     return WaveformModel(labels=labels, trained_on=digests, parameters=parameters)
 
 

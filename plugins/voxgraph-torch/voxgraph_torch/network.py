@@ -9,7 +9,6 @@ import torch
 from torch import nn
 
 from voxgraph import Array
-from voxgraph_nodes.api import balanced_weights
 
 # Channels, kernel and stride of each convolution. The first is a bank of 4 ms filters, and the strides
 # leave one step every 64 ms for the LSTM.
@@ -49,16 +48,21 @@ class Network(nn.Module):
         return logits
 
 
-def train(sounds: Sequence[Array], classes: Array, epochs: int, seed: int, device: str) -> dict[str, Array]:
-    """The parameters after AdamW on random excerpts, with every class weighted alike."""
+def train(
+    sounds: Sequence[Array], truth: Array, shares: Array, epochs: int, seed: int, device: str
+) -> dict[str, Array]:
+    """The parameters after AdamW on random excerpts. `truth` is each sound's class, or a float to learn."""
+    numeric = truth.dtype.kind == "f"
+    centre, spread = (truth.mean(), truth.std() or 1) if numeric else (0, 1)
     if device == "auto":
         device = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
-        network = Network(int(classes.max()) + 1).to(device)
+        network = Network(1 if numeric else int(truth.max()) + 1).to(device)
     random, batches = np.random.default_rng(seed), ceil(len(sounds) / BATCH)
-    targets = torch.tensor(classes, device=device)
-    weights = torch.tensor(balanced_weights(classes), dtype=torch.float32, device=device)
+    targets = torch.tensor(((truth - centre) / spread).astype(np.float32)[:, None] if numeric else truth)
+    measure = nn.functional.smooth_l1_loss if numeric else nn.functional.cross_entropy
+    weights = torch.tensor(shares, dtype=torch.float32, device=device)
     optimiser = torch.optim.AdamW(network.parameters(), LEARNING_RATE, weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, epochs * batches)
 
@@ -71,7 +75,7 @@ def train(sounds: Sequence[Array], classes: Array, epochs: int, seed: int, devic
     for epoch in range(1, epochs + 1):
         total = 0.0
         for heard, rows in one_pass():
-            losses = nn.functional.cross_entropy(network(heard), targets[rows], reduction="none")
+            losses = measure(network(heard), targets[rows].to(device), reduction="none").flatten()
             loss = (losses * weights[rows]).mean()
             optimiser.zero_grad()
             torch.autograd.backward(loss)
@@ -82,6 +86,9 @@ def train(sounds: Sequence[Array], classes: Array, epochs: int, seed: int, devic
         logging.getLogger("voxgraph").info(f"epoch {epoch} of {epochs} on {device}: loss {total:.3f}")
     # The running statistics of batch normalisation lag behind the weights, most after brief training.
     torch.optim.swa_utils.update_bn(one_pass(), network)
+    with torch.no_grad():  # so that a number comes out on its own scale
+        network.output.weight.mul_(spread)
+        network.output.bias.mul_(spread).add_(centre)
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
@@ -97,14 +104,15 @@ def restored(parameters: Mapping[str, Array], classes: int) -> Network:
     return network.eval()
 
 
-def probabilities(network: Network, sound: Array) -> Array:
+def mean_scores(network: Network, sound: Array) -> Array:
     """The mean over excerpts that cover the sound, overlapping by half or more."""
     places = np.linspace(0, 1, 1 + max(0, ceil(2 * len(sound) / EXCERPT - 2)))
     total = torch.zeros(network.output.out_features)
     with torch.no_grad():
         for batch in np.array_split(places, ceil(len(places) / BATCH)):
             heard = torch.tensor(np.array([_excerpt(sound, place) for place in batch]))
-            total += network(heard).softmax(dim=1).sum(dim=0)
+            outputs = network(heard)
+            total += (outputs.softmax(dim=1) if len(total) > 1 else outputs).sum(dim=0)
     return np.asarray(total.numpy() / len(places))
 
 

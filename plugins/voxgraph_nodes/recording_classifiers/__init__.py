@@ -25,5 +25,6 @@ TYPES = {
     "Hyperplanes": "hyperplanes",
     "Chain": "chaining",
     "Fusion": "fusion",
+    "NumberFusion": "fusion",
     "Vote": "fusion",
 }

@@ -14,9 +14,9 @@ from voxgraph_nodes.recording_classifiers.feature_names import (
     group_of,
     matching_places,
 )
-from voxgraph_nodes.recording_classifiers.labels import classes_of
 from voxgraph_nodes.recording_classifiers.models import Transform
 from voxgraph_nodes.recording_classifiers.moments import present_moments
+from voxgraph_nodes.recording_classifiers.targets import strata_of
 from voxgraph_nodes.validation import (
     check_indices,
 )
@@ -52,6 +52,8 @@ def select_features(
 ) -> Selection:
     """Learn which features separate the classes best: by variance between classes over that within.
 
+    With `score=`, the classes are the lowest, middle and highest third of the numbers.
+
     Args:
         count: How many features, states or groups to keep. If there are fewer, all are kept.
         by: `state` ranks all the statistics of one state, or other contour, together by their mean ratio.
@@ -82,7 +84,7 @@ def _fisher_ratios(matrix: FeatureMatrix) -> Array:
 
     A feature that some class lacks altogether scores 0. The small terms keep a constant from dividing by 0.
     """
-    labels, classes = classes_of(matrix.rows)
+    labels, classes = strata_of(matrix.rows)
     moments = [present_moments(matrix.data[classes == number]) for number in range(len(labels))]
     means, spreads = np.array(moments, np.float64).swapaxes(0, 1)
     between, within = means.var(axis=0), np.square(spreads).mean(axis=0)

@@ -7,9 +7,10 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 
 from voxgraph import Array, Corpus, Range
-from voxgraph_nodes.recording_classifiers.labels import classes_of, speakers_of
+from voxgraph_nodes.recording_classifiers.labels import speakers_of
 from voxgraph_nodes.recording_classifiers.metrics import cross_counts
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
+from voxgraph_nodes.recording_classifiers.targets import strata_of, targets_of
 
 Folds: TypeAlias = Annotated[int, Range(2)]
 Seed: TypeAlias = Annotated[int, Range(0)]
@@ -17,7 +18,7 @@ Seed: TypeAlias = Annotated[int, Range(0)]
 
 def speaker_folds(corpus: Corpus[Any], count: int, seed: int = 0) -> list[Array]:
     """For each fold, which items it tests. With fewer speakers than folds, each speaker is a fold."""
-    speakers, (labels, classes) = speakers_of(corpus), classes_of(corpus)
+    speakers, (labels, classes) = speakers_of(corpus), strata_of(corpus)
     counts = cross_counts(speakers, classes, (speakers.max() + 1, len(labels)))
     shares, count = counts / counts.sum(axis=0), min(count, len(counts))
     # Those who hold most of a class go first, each to the fold that has least of their classes.
@@ -48,7 +49,7 @@ def unseen_scores(model: Classifier, corpus: Corpus[Any], labels: Sequence[str])
 
 def held_out_scores(learner: Learner, corpus: Corpus[Any], folds: Iterable[Array]) -> Array:
     """Each item's scores from a model that learnt from the other folds."""
-    labels, _ = classes_of(corpus)
+    labels, _ = targets_of(corpus)
     scores = np.full((len(corpus), len(labels)), np.nan)
     for tested in folds:
         model = learner(corpus.take(np.flatnonzero(~tested)))

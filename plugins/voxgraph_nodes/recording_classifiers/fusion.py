@@ -8,10 +8,11 @@ import numpy as np
 
 from voxgraph import Array, Corpus, flag
 from voxgraph_nodes.recording_classifiers.folds import Folds, held_out_scores, speaker_folds, unseen_scores
-from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, classes_of
-from voxgraph_nodes.recording_classifiers.linear import balanced_weights
+from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, summed_weights
+from voxgraph_nodes.recording_classifiers.number_scale import fit_scale
+from voxgraph_nodes.recording_classifiers.targets import targets_of, training_weights
 from voxgraph_nodes.validation import check_array, check_labels_of
 
 SHRINKAGE = 0.1  # of the scores' covariance, towards independence
@@ -20,7 +21,10 @@ TIE_BREAK = 1e-6  # the extra weight of the first vote
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Vote(Classifier):
-    """Scores are shares of the members' votes. An earlier vote weighs slightly more, to break ties."""
+    """Scores are shares of the members' votes. An earlier vote weighs slightly more, to break ties.
+
+    Of numbers, it takes the median.
+    """
 
     members: tuple[Classifier, ...]
 
@@ -37,6 +41,8 @@ class Vote(Classifier):
 
     def combine(self, scores: Array) -> Array:
         """From items by members by labels to items by labels."""
+        if len(self.labels) == 1:
+            return np.asarray(np.median(scores, axis=1))
         weights = 1 + TIE_BREAK * 0.5 ** np.arange(len(self.members))
         return np.asarray(weights / weights.sum() @ np.eye(len(self.labels))[scores.argmax(axis=2)])
 
@@ -72,6 +78,29 @@ class Fusion(Vote):
         )
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NumberFusion(Vote):
+    """A weighted mean of the members' numbers, read off a rising curve through `estimates` and `numbers`."""
+
+    shares: Array
+    estimates: Array
+    numbers: Array
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_array("shares", self.shares, (len(self.members),))
+        check_array("numbers", self.numbers, check_array("estimates", self.estimates, (None,)))
+
+    def combine(self, scores: Array) -> Array:
+        return np.asarray(np.interp(self.shares @ scores, self.estimates, self.numbers))
+
+    def weights(self) -> Mapping[str, Array]:
+        return summed_weights(
+            {name: weights * share for name, weights in member.weights().items()}
+            for member, share in zip(self.members, self.shares)
+        )
+
+
 def fuse(
     examples: Corpus[Any],
     *,
@@ -99,7 +128,11 @@ def fuse(
         return Vote(**_trained_fields(learners, examples))
     scores = np.stack([held_out_scores(learner, examples, tested) for learner in learners], axis=1)
     scored = np.isfinite(scores).all(axis=(1, 2))
-    mixing, biases = _discriminant(scores[scored], classes_of(examples)[1][scored])
+    (labels, targets), weights = targets_of(examples), training_weights(examples)[scored]
+    if len(labels) == 1:
+        scale = fit_scale(scores[scored, :, 0], targets[scored], weights)
+        return NumberFusion(**_trained_fields(learners, examples), **scale)
+    mixing, biases = _discriminant(scores[scored], targets[scored], weights)
     return Fusion(**_trained_fields(learners, examples), mixing=mixing, biases=biases)
 
 
@@ -107,6 +140,7 @@ def calibrate(examples: Corpus[Any], *, learner: Learner, folds: Folds = 5) -> V
     """Turn a learner's scores into probabilities for new speakers, taking all classes as equally common.
 
     A classifier with many features favours the larger classes once it meets new speakers. This undoes that.
+    An estimate of a number becomes the median of the true numbers that go with such an estimate.
 
     Args:
         learner: It is trained once for each fold, to see how it scores unheard speakers, and then on all.
@@ -121,15 +155,15 @@ def _trained_fields(learners: Sequence[Learner], examples: Corpus[Any]) -> dict[
     return {"members": members, "labels": members[0].labels, "trained_on": digests}
 
 
-def _discriminant(scores: Array, classes: Array) -> tuple[Array, Array]:
+def _discriminant(scores: Array, classes: Array, weights: Array) -> tuple[Array, Array]:
     """A `Fusion`'s mixing and biases, by linear discriminant analysis with equal priors.
 
     Args:
         scores: Items by members by labels, from models that had not heard the item's speaker.
     """
     _, members, count = scores.shape
-    means = np.array([scores[classes == number].mean(axis=0) for number in range(count)])
-    residuals = (scores - means[classes]) * np.sqrt(balanced_weights(classes))[:, None, None]
+    means = np.array([np.average(scores, 0, weights * (classes == number)) for number in range(count)])
+    residuals = (scores - means[classes]) * np.sqrt(weights)[:, None, None]
     centre = means.mean(axis=0)
     variance = np.square(residuals).mean(axis=(0, 2)) + 1e-3 * np.square(means - centre).mean(axis=(0, 2))
     variance += 1e-12  # this and the thousandth above keep scores that never vary from dividing by 0

@@ -1,4 +1,4 @@
-"""Linear classifiers of whole recordings."""
+"""Linear models of whole recordings. Given numbers to learn, each of them is ridge regression."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ import numpy as np
 from voxgraph import Array, Corpus, Measures, Range
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
-from voxgraph_nodes.recording_classifiers.labels import classes_of
-from voxgraph_nodes.recording_classifiers.linear import Loss, balanced_weights, fit_linear, mean_square_length
+from voxgraph_nodes.recording_classifiers.linear import Loss, fit_linear, mean_square_length
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.recording_classifiers.models import Classifier
 from voxgraph_nodes.recording_classifiers.moments import present_moments
+from voxgraph_nodes.recording_classifiers.targets import targets_of, training_weights
 from voxgraph_nodes.validation import (
     check_array,
     check_names,
@@ -104,10 +104,10 @@ def ridge(examples: Corpus[Measures], *, cost: Cost = 1, balanced: bool = True) 
 
 def _fit(examples: Corpus[Measures], loss: Loss, cost: float, balanced: bool) -> Hyperplanes:
     matrix = _without_gaps(examples)
-    labels, classes = classes_of(matrix.rows)
-    weights = balanced_weights(classes) if balanced else None
+    (labels, targets), weights = targets_of(matrix.rows), training_weights(matrix.rows, balanced)
+    loss = loss if len(labels) > 1 else "squares"
     relative = cost / mean_square_length(matrix.data)
-    coefficients, biases = fit_linear(matrix.data, classes, weights, cost=relative, loss=loss)
+    coefficients, biases = fit_linear(matrix.data, targets, weights, cost=relative, loss=loss)
     scores, spread = matrix.data @ coefficients.astype(np.float32), present_moments(matrix.data)[1]
     covariances = ((scores - scores.mean(axis=0)).T @ matrix.data).T / len(scores)
     return Hyperplanes(

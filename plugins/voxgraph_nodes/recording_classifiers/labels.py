@@ -1,47 +1,105 @@
 """What a manifest must say before anything can be learnt from it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from voxgraph import Array, Audio, Corpus
+from voxgraph_nodes.corpus.cell_values import mostly_read, numbers_in, without_missing
 from voxgraph_nodes.corpus.columns import column_names, rows_by
+from voxgraph_nodes.recording_classifiers.matching import matched
 
 MOST_CLASSES = 200
+MOST_CODES = 10  # more different numbers than this are measurements
+# Where the labels are numbers to be learnt, this column holds their name. No manifest's has capitals.
+SCORE_NAME = "Score Name"
 
 
 def labelled(
-    audio: Corpus[Audio], *, label: str = "label", speaker: str = "speaker", one_file_each: bool = False
+    audio: Corpus[Audio],
+    *,
+    label: str = "label",
+    score: str | None = None,
+    speaker: str = "speaker",
+    one_file_each: bool = False,
+    match: Sequence[str] = (),
 ) -> Corpus[Audio]:
-    """Check, before any sound is read, that every recording has a label and a speaker.
+    """Check, before any sound is read, that every recording has a speaker, and a label or a score.
 
     Args:
-        label: The manifest's column that holds what is to be learnt.
+        label: The manifest's column that holds the class to be learnt.
+        score: A column of numbers to be learnt in place of a class.
         speaker: The column that says who is speaking.
         one_file_each: States that every recording is of a different person, so no speaker column is needed.
+        match: Columns such as `age` and `sex`. Only speakers with a partner in every other class are kept.
     """
-    label, speaker = (" ".join(name.split()).casefold() for name in (label, speaker))
-    if not any(audio.column(label)):
-        raise ValueError(
-            f"the recordings have no '{label}' column ({_columns(audio)}). Give a spreadsheet "
-            "with the columns path, speaker and label, "
-            "or name the column to learn with label=NAME"
-        )
-    rows_by(audio, label)  # refuses an empty cell, as do the calls below whose results are not kept
+    if score and (match or label != "label"):
+        raise ValueError("score= learns a number, while label= and match= are for classes. Leave one out")
+    column, speaker = (" ".join(name.split()).casefold() for name in (score or label, speaker))
+    labels = _labels(audio, column, numeric=bool(score))
+    if speaker == "id":
+        raise ValueError("a column called 'id' names the recordings. Rename it to 'speaker'")
     if speaker != "speaker":
-        rows_by(audio, speaker)
+        rows_by(audio, speaker)  # refuses an empty cell, as do the calls below whose results are not kept
     items = []
-    for item, what, who in zip(audio.items, audio.classes(label), audio.classes(speaker)):
-        columns = {name: cell for name, cell in item.columns.items() if name not in (label, speaker)}
-        columns["label"] = what
+    for item, what, who in zip(audio.items, labels, audio.classes(speaker)):
+        columns = {name: cell for name, cell in item.columns.items() if name not in (column, speaker)}
+        if "label" in columns:
+            columns["recording_label"] = columns["label"]
+        columns |= {"label": what, SCORE_NAME: column} if score else {"label": what}
         if who or one_file_each:
             columns["speaker"] = who or item.id
         items.append(replace(item, columns=columns))
     examples = replace(audio, items=tuple(items))
     speakers_of(examples)
-    classes_of(examples)
-    return examples
+    if not score_name(examples):
+        _refuse_measurements(labels, column)
+        classes_of(examples)
+    return matched(examples, match) if match else examples
+
+
+def _labels(corpus: Corpus[Any], column: str, numeric: bool) -> list[str]:
+    """Each item's label. One that has none fails as an unreadable file does, so that it can be skipped."""
+    option = "score" if numeric else "label"
+    if not any(corpus.column(column)):
+        raise ValueError(
+            f"the recordings have no '{column}' column ({_columns(corpus)}). Give a spreadsheet "
+            f"with the columns path, speaker and label, or name the column to learn with {option}=NAME"
+        )
+    labels = without_missing(corpus.column(column))
+    if numeric:
+        labels = [f"{number:.15g}" if np.isfinite(number) else "" for number in numbers_in(labels)]
+        if len(set(labels) - {""}) < 2:
+            raise ValueError(f"the column '{column}' has no two different numbers. For classes, use label=")
+    if not all(labels):
+        rows = corpus.holding(zip(corpus.ids, corpus.column(column), labels))
+        rows.map(partial(_check_label, what=f"number for {column}" if numeric else column)).load()
+    return labels if numeric else corpus.classes(column)
+
+
+def _check_label(row: tuple[str, str, str], what: str) -> None:
+    id, written, label = row
+    if not label:
+        raise ValueError(f"'{id}' has no {what}: its cell is '{written}'. Fill it in, or leave the row out")
+
+
+def _refuse_measurements(cells: Sequence[str], column: str) -> None:
+    """A few whole numbers that recur are codes or grades, and may be classes."""
+    labels = list(set(cells))
+    numbers, most = numbers_in(labels), min(MOST_CODES, len(cells) / 2)
+    if len(labels) > 3 and mostly_read(numbers, labels) and (len(labels) > most or np.any(numbers % 1 > 0)):
+        raise ValueError(
+            f"'{column}' holds {len(labels)} different numbers, and each would be a class. "
+            f"To learn a number, give score={column}. If they are codes for classes, write them as words"
+        )
+
+
+def score_name(corpus: Corpus[Any]) -> str:
+    """The name of the number that is to be learnt, or nothing if the labels are classes."""
+    return corpus.items[0].columns.get(SCORE_NAME, "") if corpus.items else ""
 
 
 def _columns(corpus: Corpus[Any]) -> str:
@@ -55,6 +113,8 @@ def classes_of(corpus: Corpus[Any]) -> tuple[tuple[str, ...], Array]:
     >>> labels, classes.tolist()
     (('cold', 'well'), [1, 0, 1])
     """
+    if name := score_name(corpus):
+        raise ValueError(f"this step is for classes, and '{name}' is a number. Use label=, or another recipe")
     labels = tuple(sorted(rows_by(corpus, "label")))
     if len(labels) < 2:
         raise ValueError(
@@ -64,7 +124,7 @@ def classes_of(corpus: Corpus[Any]) -> tuple[tuple[str, ...], Array]:
     if len(labels) > MOST_CLASSES:
         raise ValueError(
             f"there are {len(labels):,} different labels, and the limit is {MOST_CLASSES}. "
-            "A label is a class, such as healthy or hoarse: group measurements into a few ranges"
+            "A label is a class, such as healthy or hoarse. To learn a number, give score=COLUMN"
         )
     return labels, np.searchsorted(labels, corpus.column("label"))
 
@@ -79,15 +139,17 @@ def speakers_of(corpus: Corpus[Any]) -> Array:
         raise ValueError(
             f"the recordings have no speakers ({_columns(corpus)}), and without them a model can pass by "
             "recognising people. Add a 'speaker' column, or name the one that says who is speaking with "
-            "speaker=NAME. Only if each file is a different person, say so with one_file_each=true"
+            "speaker=NAME. A column called 'id' names the recordings, so rename it if it means people. "
+            "Only if each file is a different person, say so with one_file_each=true"
         )
     return np.searchsorted(sorted(rows_by(corpus, "speaker")), corpus.column("speaker"))
 
 
 def class_with_one_speaker(corpus: Corpus[Any]) -> str:
     """Words for a message about a class that has a single speaker, or nothing if there is none."""
-    for label, rows in rows_by(corpus, "label").items():
+    kind = "the score" if score_name(corpus) else "the class"
+    for label, rows in rows_by(corpus, SCORE_NAME if score_name(corpus) else "label").items():
         members = corpus.take(rows)
         if not speakers_of(members).any():
-            return f"the class '{label}' has only one speaker ({members.column('speaker')[0]})"
+            return f"{kind} '{label}' has only one speaker ({members.column('speaker')[0]})"
     return ""

@@ -38,18 +38,20 @@ def fit_linear(
 
     Args:
         data: Rows by columns, finite and best standardised.
-        classes: Each row's class, numbered from 0.
+        classes: Each row's class, numbered from 0. Floats are numbers to be fitted by least squares.
         weights: How much each row counts.
         loss: `hinge` is the squared hinge of an SVM.
     """
     constant = mean_square_length(data)
+    centre = np.average(classes, weights=weights) if classes.dtype.kind == "f" else 0
+    classes = classes - centre
     if data.shape[1] <= min(FEW_COLUMNS, len(data) // 4):
         rows = np.column_stack([data, np.full(len(data), constant**0.5)])
         solution = _minimise(partial(_exact_step, rows), rows.shape[1], classes, weights, cost, loss).T
-        return solution[:-1], solution[-1] * constant**0.5
+        return solution[:-1], solution[-1] * constant**0.5 + centre
     factors = [data @ data.T] if len(data) <= min(FEW_ROWS, 2 * data.shape[1]) else [data, data.T]
     duals = _minimise(partial(_conjugate_step, factors, constant), len(data), classes, weights, cost, loss)
-    return (duals.astype(data.dtype) @ data).T, duals.sum(axis=1) * constant
+    return (duals.astype(data.dtype) @ data).T, duals.sum(axis=1) * constant + centre
 
 
 def mean_square_length(data: Array) -> float:
@@ -63,8 +65,8 @@ def _hinge(margins: Array) -> tuple[Array, Array, Array]:
     return short * short, -2 * short, np.where(short > 0, 2.0, 0.0)
 
 
-def _squares(margins: Array) -> tuple[Array, Array, Array]:
-    return np.square(1 - margins), 2 * (margins - 1), np.full_like(margins, 2)
+def _squares(margins: Array, wanted: Array | float = 1) -> tuple[Array, Array, Array]:
+    return np.square(wanted - margins), 2 * (margins - wanted), np.full_like(margins, 2)
 
 
 def _logistic(margins: Array) -> tuple[Array, Array, Array]:
@@ -80,12 +82,16 @@ def _minimise(
 
     `newton` gives a step, the change that it makes to the scores, and the step under the penalty's metric.
     """
-    count = int(classes.max()) + 1
-    # Two classes are one problem and its mirror image.
-    solved = np.array([1]) if count == 2 else np.arange(count)
-    signs = np.where(classes == solved[:, None], 1.0, -1.0)
+    measure: Callable[[Array], tuple[Array, Array, Array]]
+    if classes.dtype.kind == "f":
+        count, signs, measure = 1, np.ones((1, len(classes))), partial(_squares, wanted=classes)
+    else:
+        count = int(classes.max()) + 1
+        # Two classes are one problem and its mirror image.
+        solved = np.array([1]) if count == 2 else np.arange(count)
+        signs = np.where(classes == solved[:, None], 1.0, -1.0)
+        measure = _hinge if loss == "hinge" else _logistic if loss == "logistic" else _squares
     costs = cost * (np.ones(len(classes)) if weights is None else weights)
-    measure = {"hinge": _hinge, "logistic": _logistic, "squares": _squares}[loss]
     solution, scores, penalty = np.zeros((len(signs), size)), np.zeros(signs.shape), np.zeros(len(signs))
     losses, slopes, curvatures = measure(scores)
     for _ in range(MOST_STEPS):

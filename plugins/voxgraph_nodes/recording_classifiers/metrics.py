@@ -1,6 +1,6 @@
-"""Confusion matrices and unweighted average recall (UAR). Classes are numbered from 0."""
+"""Confusion matrices, unweighted average recall (UAR), ranks and intervals. Classes are numbered from 0."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,14 +9,35 @@ from voxgraph import Array, Confusion
 DRAWS = 2000
 
 
-def cross_counts(rows: Array, columns: Array, shape: tuple[int, int]) -> Array:
+def cross_counts(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None) -> Array:
     """How often each pair of numbers occurs."""
-    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)
+    return np.bincount(rows * shape[1] + columns, weights, minlength=shape[0] * shape[1]).reshape(shape)
 
 
-def confusion_counts(truth: Array, predicted: Array, classes: int) -> Array:
+def speaker_weights(speakers: Array, classes: Array) -> Array:
+    """A weight for each recording, such that a speaker's recordings of one class add up to 1."""
+    cells = speakers * (classes.max() + 1) + classes
+    return np.asarray(1 / np.bincount(cells)[cells])
+
+
+def mid_ranks(values: Array, weights: Array) -> Array:
+    """The share of the weight that lies below each value, with half of that at the value itself."""
+    places = np.unique(values, return_inverse=True)[1]
+    shares = np.bincount(places, weights) / weights.sum()
+    return np.asarray((shares.cumsum() - shares / 2)[places])
+
+
+def correlation(first: Array, second: Array, weights: Array) -> float:
+    """Pearson's, or NaN if either is constant."""
+    if not (np.ptp(first) and np.ptp(second)):
+        return np.nan
+    first, second = (values - weights @ values / weights.sum() for values in (first, second))
+    return float(weights @ (first * second) / np.sqrt((weights @ first**2) * (weights @ second**2)))
+
+
+def confusion_counts(truth: Array, predicted: Array, classes: int, weights: Array | None = None) -> Array:
     """How often each true class (rows) was taken for each class (columns)."""
-    return cross_counts(truth, predicted, (classes, classes))
+    return cross_counts(truth, predicted, (classes, classes), weights)
 
 
 def confusion_table(counts: Array, labels: Sequence[str]) -> Confusion:
@@ -50,21 +71,39 @@ def uar_interval(truth: Array, predicted: Array, speakers: Array) -> tuple[float
     shape, right = (speakers.max() + 1, classes.max() + 1), truth == predicted
     if shape[0] < 2:
         return np.nan, np.nan
-    hits, totals = (
-        cross_counts(speakers[right], classes[right], shape),
-        cross_counts(speakers, classes, shape),
-    )
+    takes = cross_counts(speakers, classes, shape)
+    hits, totals = cross_counts(speakers, classes, shape, right) / np.maximum(takes, 1), takes > 0
     # Speakers with equal tallies are weighted together, since a sum of gamma variates is one too.
     tallies, alike = np.unique(np.hstack([hits, totals]), axis=0, return_counts=True)
     random = np.random.default_rng(0)
     drawn_hits, drawn_totals = np.hsplit(random.gamma(alike, size=(DRAWS, len(alike))) @ tallies, 2)
-    # The imagined speaker is spread over the classes, with as many recordings in each as is usual there.
-    recorded = totals > 0
-    usual = totals.sum(axis=0) / recorded.sum(axis=0)
-    imagined = usual * random.gamma(recorded.mean(), size=(DRAWS, shape[1]))
+    imagined = random.gamma(totals.mean(), size=(DRAWS, shape[1]))  # who is spread over the classes
     worst = (drawn_hits / (drawn_totals + imagined)).mean(axis=1)
     best = ((drawn_hits + imagined) / (drawn_totals + imagined)).mean(axis=1)
     return float(np.quantile(worst, 0.025)), float(np.quantile(best, 0.975))
+
+
+def speaker_interval(
+    statistic: Callable[[Array], float],
+    weights: Array,
+    speakers: Array,
+    limits: tuple[float, float],
+    count: int | None = None,
+) -> tuple[float, float]:
+    """A 95% interval for any statistic of weighted recordings, in the manner of `uar_interval`.
+
+    Args:
+        limits: What the imagined speaker scores for the lower end, and for the upper.
+        count: How many speakers the statistic rests on, if not on them all.
+    """
+    speakers, random = np.unique(speakers, return_inverse=True)[1], np.random.default_rng(0)
+    if not speakers.any():
+        return np.nan, np.nan
+    total = speakers.max() + 1
+    drawn = np.array([statistic(weights * random.exponential(size=total)[speakers]) for _ in range(DRAWS)])
+    imagined = random.beta(1, count or total, DRAWS)
+    lowest, highest = (drawn + imagined * (limit - drawn) for limit in limits)
+    return float(np.quantile(lowest, 0.025)), float(np.quantile(highest, 0.975))
 
 
 def softmax(scores: Array) -> Array:

@@ -26,6 +26,8 @@ class Transform(Model, ABC):
 class Classifier(Model, ABC):
     """A model that gives a whole recording one of its `labels`.
 
+    A model of a number has a single label, which names the number, and its score is the number itself.
+
     >>> import numpy as np
     >>> class Longer(Classifier):
     ...     def scores(self, corpus):

@@ -31,6 +31,8 @@ def predict(audio: Audio, model: Model) -> Table:
 
 def decisions(labels: Sequence[str], scores: Array) -> dict[str, Array]:
     """The columns of a table of predictions."""
+    if len(labels) == 1:
+        return {"predicted": scores[:, 0]}
     columns = {f"score_{label}": column for label, column in zip(labels, scores.T)}
     return {"predicted": np.array(labels)[scores.argmax(axis=1)], **columns}
 
@@ -51,7 +53,10 @@ def importance(model: Classifier, *, count: Annotated[int, Range(1)] = 15) -> Ta
 def strongest_features(models: Sequence[Classifier], count: int) -> Table:
     """The `importance` of several models together, such as one from each fold."""
     total = summed_weights(model.weights() for model in models)
-    weights = np.array(list(total.values())).reshape(len(total), len(models[0].labels))
+    labels = models[0].labels
+    weights = np.array(list(total.values())).reshape(len(total), len(labels))
+    if len(labels) == 1:
+        labels, weights = (f"low {labels[0]}", f"high {labels[0]}"), np.hstack([-weights, weights])
     sizes = np.ptp(weights, axis=1)
     names = np.array(list(total), str)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
@@ -63,6 +68,6 @@ def strongest_features(models: Sequence[Classifier], count: int) -> Table:
             "feature": names[best],
             "group": np.array([group_of(name) for name in names[best]], str),
             "weight": np.round(sizes[best] / sizes.max(initial=1e-300), 3),
-            "higher_in": np.array(models[0].labels)[weights[best].argmax(axis=1)],
+            "higher_in": np.array(labels)[weights[best].argmax(axis=1)],
         }
     )

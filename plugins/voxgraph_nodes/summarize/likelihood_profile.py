@@ -6,8 +6,8 @@ import numpy as np
 
 from voxgraph import Corpus, Frames, Measures, Range, Table, internal
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
-from voxgraph_nodes.recording_classifiers.labels import classes_of
 from voxgraph_nodes.recording_classifiers.moments import present_moments
+from voxgraph_nodes.recording_classifiers.targets import strata_of
 
 
 @internal
@@ -15,13 +15,13 @@ def likelihood_profile(likelihoods: Corpus[Frames], *, top: Annotated[int, Range
     """Each class's mean log-likelihood under each state, with the largest differences marked.
 
     Every recording counts once, whatever its length. `difference` is the highest class's mean less the
-    lowest's. It describes these recordings, and is no test of significance.
+    lowest's. It describes these recordings, and is no test of significance. Numbers are grouped in thirds.
 
     Args:
         top: How many states to mark.
     """
     matrix = FeatureMatrix.of(likelihoods.map(_means))
-    labels, classes = classes_of(matrix.rows)
+    labels, classes = strata_of(matrix.rows)
     means = np.array([present_moments(matrix.data[classes == n])[0] for n in range(len(labels))])
     difference = np.ptp(means, axis=0)
     rank = np.argsort(np.argsort(-difference, kind="stable")) + 1

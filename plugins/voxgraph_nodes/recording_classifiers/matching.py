@@ -1,0 +1,57 @@
+"""Classes made alike in age, sex or anything else, by leaving out the speakers who have no partner."""
+
+import logging
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from voxgraph import Array, Corpus
+from voxgraph_nodes.corpus.cell_values import mostly_read, numbers_in, without_missing
+from voxgraph_nodes.corpus.columns import cells
+
+T = TypeVar("T")
+CALIPER = 0.2  # partners' numbers differ by at most so many standard deviations of the column
+
+
+def matched(corpus: Corpus[T], columns: Sequence[str]) -> Corpus[T]:
+    """Each speaker of the smallest class takes the nearest free partner in every other, closest sets first.
+
+    Text must be equal. A speaker's first recording in a class stands for the others.
+    """
+    keys = np.column_stack([corpus.column("label"), corpus.column("speaker")])
+    members, firsts, member_of = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    places = np.column_stack([_places(cells(corpus.take(firsts), column)) for column in columns])
+    classes = [np.flatnonzero(members[:, 0] == label) for label in np.unique(members[:, 0])]
+    smallest, *others = sorted(classes, key=len)
+    free = np.ones(len(members), bool)
+
+    def partners(member: int) -> tuple[float, list[int]]:
+        """The distance to the farthest of them, and the nearest free member of each other class."""
+        gaps = np.abs(places - places[member])
+        distances = np.where(free & (gaps <= CALIPER).all(axis=1), gaps.sum(axis=1), np.inf)
+        nearest = [rows[distances[rows].argmin()] for rows in others]
+        return distances[nearest].max(), nearest
+
+    for member in sorted(smallest.tolist(), key=lambda member: partners(member)[0]):
+        distance, nearest = partners(member)
+        free[[member, *nearest]] &= np.isinf(distance)
+    names, sets = " and ".join(columns), np.count_nonzero(~free[smallest])
+    if sets < 2:
+        raise ValueError(
+            f"only {sets} of the {len(smallest)} speakers of '{members[smallest[0], 0]}' can be matched in "
+            f"{names}. Match on fewer columns, or record speakers who are more alike"
+        )
+    logging.getLogger("voxgraph").warning(
+        f"Matched in {names}: {sets} speakers of each class are kept, and {free.sum()} are left out"
+    )
+    return corpus.take(np.flatnonzero(~free[member_of.ravel()]))
+
+
+def _places(column: Sequence[str]) -> Array:
+    """Numbers in standard deviations, or a whole number for each text. A missing value is NaN."""
+    column = without_missing(column)
+    if mostly_read(numbers := numbers_in(column), column):
+        return numbers / (np.nanstd(numbers) or 1)
+    text = np.array([cell.strip().casefold() for cell in column])
+    return np.where(text == "", np.nan, np.unique(text, return_inverse=True)[1])

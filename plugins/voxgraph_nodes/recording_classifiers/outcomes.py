@@ -1,0 +1,61 @@
+"""Answers beside the truth, and the one figure that sums them up. Each speaker counts once in a class."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from voxgraph import Array
+from voxgraph_nodes.recording_classifiers.metrics import (
+    confusion_counts,
+    speaker_interval,
+    speaker_weights,
+    uar,
+    uar_interval,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """`truth` and `predicted` are places among `labels`, or numbers if there is one label."""
+
+    labels: tuple[str, ...]
+    truth: Array
+    speakers: Array
+    scores: Array
+    predicted: Array
+
+    def take(self, rows: Array) -> "Outcomes":
+        parts = (self.truth, self.speakers, self.scores, self.predicted)
+        return Outcomes(self.labels, *(part[rows] for part in parts))
+
+    @property
+    def numeric(self) -> bool:
+        return len(self.labels) == 1
+
+    @cached_property
+    def weights(self) -> Array:
+        return speaker_weights(self.speakers, np.zeros_like(self.speakers) if self.numeric else self.truth)
+
+    def confusion(self, weights: Array | None = None) -> Array:
+        return confusion_counts(self.truth, self.predicted, len(self.labels), weights)
+
+    def figure(self) -> float:
+        """The UAR of classes, or the mean absolute error of numbers."""
+        if self.numeric:
+            return float(np.average(np.abs(self.predicted - self.truth), weights=self.weights))
+        return uar(self.confusion(self.weights))
+
+    def interval(self) -> tuple[float, float]:
+        """The two ends of the figure's 95% interval."""
+        if not self.numeric:
+            return uar_interval(self.truth, self.predicted, self.speakers)
+        errors = np.abs(self.predicted - self.truth)
+        return speaker_interval(
+            lambda weights: weights @ errors / weights.sum(), self.weights, self.speakers, (0, errors.max())
+        )
+
+
+def predicted_from(scores: Array) -> Array:
+    """Each item's likeliest class, or its number."""
+    return np.asarray(scores.argmax(axis=1) if scores.shape[1] > 1 else scores[:, 0])

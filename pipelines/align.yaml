@@ -5,15 +5,15 @@ inputs:
   text: {type: str, default: "", help: The words themselves.}
   transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
-  lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
+  lexicon: {type: Lexicon, default: null, help: "Words and their phones in ARPAbet or, for any language, IPA or SAMPA."}
 
 steps:
   # 1. Look up the ways to say each word.
-  utterances: {use: look_up_words, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
+  utterances: {use: look_up_words, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon, phones_column: phones}
   # 2. Score every frame for the three states of each phone.
   scores: {use: score_states, audio: $audio, utterances: $utterances, model: $model}
   # 3. Search for the best path through the pronunciations, with or without a pause between any two words.
-  aligned: {use: search_paths, audio: $audio, utterances: $utterances, scores: $scores}
+  aligned: {use: search_paths, audio: $audio, utterances: $utterances, scores: $scores, phones_column: phones}
   # 4. Refine: move each boundary to the change of sound near it.
   refined: {use: refine_boundaries, audio: $audio, paths: $aligned}
 

@@ -41,7 +41,8 @@ def test_pauses():
         (r"r\ { t_h s` J\ b_<", "ɹ æ tʰ ʂ ɟ ɓ"),
         (r"\sw t\^h a\:f y \o~", "ə tʰ aː y o\u0303"),
         ("m a1 m a4", "m a1 m a4"),
-        ("ʃ y AY1 S", "ʃ y aɪ s"),
+        ("ʃ y ə AY1 S", "ʃ y ə aɪ s"),
+        ("h OY t @", "h ɔʏ t ə"),
     ],
 )
 def test_the_alphabet_is_judged_from_all_the_labels(labels, in_ipa):

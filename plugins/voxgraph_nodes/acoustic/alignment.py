@@ -43,7 +43,7 @@ def align(
     if for_training and not (transcript or text.strip()):
         transcript = own_transcript(audio)  # whose refusal does not suggest one text for a whole corpus
     model = given_or_bundled(model, ALIGNER)
-    utterances = look_up_words(audio, transcript, model, lexicon, text=text)
+    utterances = look_up_words(audio, transcript, model, lexicon, text=text, phones_column=phones_column)
     paths = search_paths(
         audio,
         utterances,

@@ -1,5 +1,6 @@
 """Phone labels in ARPAbet, TIMIT, IPA, Praat's trigraphs and SAMPA, and the sounds that they stand for."""
 
+from voxgraph_nodes.phones.alphabets import alphabet_of, respelt
 from voxgraph_nodes.phones.labels import (
     ARPABET,
     BRITISH,
@@ -10,6 +11,7 @@ from voxgraph_nodes.phones.labels import (
     plain,
     unstressed,
 )
+from voxgraph_nodes.phones.nearness import distance
 from voxgraph_nodes.phones.reading import (
     KINDS,
     Phone,
@@ -21,6 +23,7 @@ from voxgraph_nodes.phones.reading import (
 )
 
 __all__ = [
-    "ARPABET", "BRITISH", "IPA_SPELLINGS", "KINDS", "TIMIT_VARIANTS", "Phone", "ipa", "is_pause", "is_vowel",
-    "kinds_of", "not_understood", "phones_in", "plain", "read_phones", "unstressed",
+    "ARPABET", "BRITISH", "IPA_SPELLINGS", "KINDS", "TIMIT_VARIANTS", "Phone", "alphabet_of", "distance",
+    "ipa", "is_pause", "is_vowel", "kinds_of", "not_understood", "phones_in", "plain", "read_phones",
+    "respelt", "unstressed",
 ]  # fmt: skip

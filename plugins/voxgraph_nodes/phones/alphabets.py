@@ -1,12 +1,12 @@
 """From ARPAbet, SAMPA and Praat's trigraphs to IPA, and which of them a set of labels is written in."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
 from voxgraph_nodes.phones.chart import sounds_of
-from voxgraph_nodes.phones.labels import IPA_SPELLINGS, TIMIT, TIMIT_VARIANTS, plain
+from voxgraph_nodes.phones.labels import IPA_SPELLINGS, TIMIT, TIMIT_VARIANTS, is_pause, plain
 
 Alphabet = Literal["arpabet", "ipa", "sampa"]
 
@@ -32,6 +32,7 @@ SAMPA = table(r"""
     H\ʜ I\ᵻ J\ɟ K\ɮ L\ʟ M\ɰ N\ɴ O\ʘ R\ʀ U\ᵿ X\ħ @\ɘ 3\ɞ ?\ʕ |\ǀ !\ǃ =\ǂ
 """)
 SAMPA_SIGN = re.compile("|".join(map(re.escape, sorted(SAMPA, key=len, reverse=True))))
+TO_SAMPA = str.maketrans({sign: name for name, sign in SAMPA.items()} | {"ɡ": "g", "ɚ": "@`"})
 # In Praat, a plain letter with one of these after it has that accent, as in `\a~`.
 ACCENTS = table("""~◌̃ '◌́ `◌̀ ^◌̂ "◌̈""")
 FROM_ARPABET = {name: spellings[0] for name, spellings in IPA_SPELLINGS.items()} | {"DX": "ɾ", "Q": "ʔ"}
@@ -57,14 +58,21 @@ def in_ipa(label: str, alphabet: Alphabet) -> str:
     return symbol if sounds_of(symbol) else ""
 
 
-def alphabet_of(labels: Collection[str]) -> Alphabet:
-    """The alphabet of some distinct phones, which settles what `y`, `S` and `er` mean among them."""
+def respelt(label: str, alphabet: Alphabet) -> str:
+    """An ARPAbet phone in IPA or SAMPA. Any other label stays as it is."""
+    symbol = in_ipa(label, "arpabet") if label.isupper() else ""
+    return (symbol.translate(TO_SAMPA) if alphabet == "sampa" else symbol) or label
+
+
+def alphabet_of(labels: Iterable[str]) -> Alphabet:
+    """The alphabet of some phones, which settles what `y`, `S` and `er` mean among them."""
+    labels = {label for label in set(labels) if not is_pause(label)}
     others = [label for label in labels if not in_ipa(label, "arpabet")]
     vowels = sum(plain(label) in TIMIT for label in labels)
-    if vowels > len(others) or (not others and all(label.isupper() for label in labels)):
+    if vowels >= max(len(others), 1) or (not others and all(label.isupper() for label in labels)):
         return "arpabet"
     # SAMPA is in ASCII, and of ARPAbet's labels it shares only single letters.
     single = [label for label in labels if label in others or len(label) == 1]
     only_sampa = sum(bool(in_ipa(label, "sampa")) and not in_ipa(label, "ipa") for label in single)
     only_ipa = sum(not without_trigraphs(label).isascii() for label in labels)
-    return "sampa" if only_sampa > only_ipa + vowels and not "".join(labels).isdigit() else "ipa"
+    return "sampa" if only_sampa > only_ipa and not "".join(labels).isdigit() else "ipa"

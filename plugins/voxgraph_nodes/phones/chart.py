@@ -13,6 +13,7 @@ class Sound(NamedTuple):
         opening: A vowel's row in `VOWELS`.
     """
 
+    letter: str
     manner: str
     place: int
     voiced: bool = True
@@ -43,12 +44,12 @@ VOWELS = (
     "-ɶ -- a- -- ɑɒ",  # `a` is central in most languages that write it
 )  # fmt: skip
 LETTERS = {
-    letter: Sound(manner, place, bool(second))
+    letter: Sound(letter, manner, place, bool(second))
     for manner, row in CONSONANTS.items()
     for place, pair in enumerate(row.split())
     for second, letter in enumerate(pair)
 } | {
-    letter: Sound("vowel", place, True, opening, bool(second))
+    letter: Sound(letter, "vowel", place, True, opening, bool(second))
     for opening, row in enumerate(VOWELS)
     for place, pair in enumerate(row.split())
     for second, letter in enumerate(pair)

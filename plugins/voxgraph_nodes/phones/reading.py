@@ -71,7 +71,7 @@ def phones_in(labels: Sequence[str]) -> list[Phone]:
     >>> [phone.manner for phone in phones_in(["y", "uw", "sil"]) + phones_in(["tS", "y", "6"])]
     ['approximant', 'vowel', '', 'affricate', 'vowel', 'vowel']
     """
-    alphabet = alphabet_of({label for label in set(labels) if not is_pause(label)})
+    alphabet = alphabet_of(labels)
     return [read_phone(label, alphabet) for label in labels]
 
 

@@ -203,7 +203,7 @@ def test_guesses_are_listed_and_a_lexicon_replaces_them(reading):
         ({"text": "?!"}, "has no words"),
         ({"text": OTHER_TEXT}, r"needs at least 2\.\d+ s to say, but there is only 0\.99 s"),
         ({"text": "a " * 10_000}, "cannot be said in 1.0 s"),
-        ({"text": "ka", "lexicon": Lexicon.of([("ka", ["k", "a:"])])}, "'ka': the model has no phone 'a:'"),
+        ({"text": "ka", "lexicon": Lexicon.of([("ka", ["KK", "AA"])])}, "'ka': the model has no phone 'KK'"),
         (
             {"transcript": Transcript("a", Segments.of([(5, 6, "a")], 6))},
             "starts at 5 s, but the recording ends",

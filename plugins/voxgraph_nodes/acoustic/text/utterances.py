@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from voxgraph import Audio, Recording, Scorer, Transcript, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.text.other_languages import english_guesses, given_phones, spelt_out
 from voxgraph_nodes.acoustic.text.words import Reader, Word
 
 MOST_SIGNS_PER_SECOND = 200  # ten times the fastest speech
@@ -39,6 +40,7 @@ def look_up_words(
     lexicon: Lexicon | None = None,
     *,
     text: str = "",
+    phones_column: str = "",
 ) -> list[Utterance]:
     """Find the ways to say each word of a transcript. This is the first step of `align`.
 
@@ -47,10 +49,18 @@ def look_up_words(
 
     Args:
         text: The words themselves, in place of a transcript.
+        phones_column: A manifest column that may give the phones, so that the words need not be known.
     """
     own = acoustic_model(model).lexicon
     lexicons = [own] if lexicon is None else [lexicon, own]
-    return utterances_of(audio, transcript_of(audio, transcript, text), lexicons)
+    transcript = transcript_of(audio, transcript, text)
+    if given := given_phones(audio, phones_column):
+        return utterances_of(audio, transcript, [spelt_out(transcript.text, given), *lexicons])
+    found = utterances_of(audio, transcript, lexicons)
+    if lexicon is None or own is not None:
+        return found
+    guesses = english_guesses([word for utterance in found for word in utterance.words], lexicon)
+    return [replace(one, words=tuple(guesses.get(word, word) for word in one.words)) for one in found]
 
 
 def transcript_of(audio: Audio, transcript: Transcript | None = None, text: str = "") -> Transcript:

@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from voxgraph import Array, Audio, Range, Recording, flag, internal
+from voxgraph_nodes.acoustic.borrowing import phones_of, with_nearest_phones
 from voxgraph_nodes.acoustic.hmm.edges import expected_edges
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph, Visits, Ways, check_room
 from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
@@ -79,11 +80,13 @@ def search_paths(
     """
     if isinstance(audio, Recording) and (expected := audio.columns.get(phones_column, "").split()):
         utterances = with_phones(utterances, expected)
+    wanted = phones_of(utterances)
     paths, refusals = [], {}
     for utterance, own in zip(utterances, scores, strict=True):
         if not utterance.words:
             continue
         start = utterance.start_sample / audio.rate
+        own = with_nearest_phones(own, wanted)
         distinct = {word: numbered(word, own.phones.columns) for word in dict.fromkeys(utterance.words)}
         spellings = [distinct[word] for word in utterance.words]
         try:

@@ -10,6 +10,7 @@ from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened, spaced
 from voxgraph_nodes.acoustic.timing.paths import PhonePath, word_slices
 from voxgraph_nodes.acoustic.timing.short_silences import PhoneTimes, assign_short_silences
+from voxgraph_nodes.phones import alphabet_of
 
 MODEL_SHARE = 0.4  # the weight of the search's boundary against that of the change of sound
 DECIMALS = 4  # of a second
@@ -74,9 +75,11 @@ def refined_times(sound: Audio, path: PhonePath) -> PhoneTimes:
     moved = sharpened(bands, path.edges, path.phones)
     if path.for_training:
         return PhoneTimes(moved[:-1], moved[:-1], moved[1:])
-    # The model and the sound err in different places, so a mean beats both. At a pause the sound is right.
+    # The model and the sound err in different places, so a mean beats both. At a pause the sound is right,
+    # but only by English custom: elsewhere a stop keeps its closure, and a last vowel its long fade.
+    at_pauses = moved if alphabet_of(path.phones) == "arpabet" else path.edges
     within_speech = np.pad((path.words[:-1] != PAUSE) & (path.words[1:] != PAUSE), 1)
-    edges = np.where(within_speech, moved + MODEL_SHARE * (path.edges - moved), moved)
+    edges = np.where(within_speech, moved + MODEL_SHARE * (path.edges - moved), at_pauses)
     return assign_short_silences(bands, spaced(edges), path.phones, path.words)
 
 

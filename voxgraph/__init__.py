@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from voxgraph.values.frames import Scores as Scores
     from voxgraph.values.model import Model as Model
     from voxgraph.values.model import Scorer as Scorer
+    from voxgraph.values.parsed import Parsed as Parsed
     from voxgraph.values.rates import note_rate as note_rate
     from voxgraph.values.segments import Segments as Segments
     from voxgraph.values.segments import Tiers as Tiers
@@ -73,6 +74,7 @@ _MODULES = {
     "values.figure": "Axis Chart Figure Marks Passage Timeline",
     "values.frames": "Clock Frames Scores",
     "values.model": "Model Scorer",
+    "values.parsed": "Parsed",
     "values.rates": "note_rate",
     "values.segments": "Segments Tiers Transcript",
     "values.table": "Confusion Measures Metrics Table",

@@ -12,7 +12,7 @@ from typing import NamedTuple, NewType, TypedDict
 import numpy as np
 import pytest
 
-from voxgraph import Audio, PipelineError, RunError
+from voxgraph import Audio, Parsed, PipelineError, RunError
 from voxgraph.testing import check_node
 
 SOUND = Audio([0.25], 8000)
@@ -173,3 +173,37 @@ def test_a_node_cannot_change_what_another_step_gets(bench):
     assert dict(bench.run(pipeline, uses | {"x.use": lambda: Count(0)})) == {"a": 1, "b": 1}
     with pytest.raises(RunError, match="tried to change its input"):
         bench.run(pipeline, uses | {"x.use": lambda: {"array": np.zeros(1)}})
+
+
+@dataclass(frozen=True)
+class Edition(Parsed):
+    """Whatever a file holds when the pipeline is checked."""
+
+    words: str
+
+    @classmethod
+    def parse(cls, text: str) -> Edition:
+        if not Path(text).exists():
+            raise ValueError(f"nobody has written {text}")
+        return cls(Path(text).read_text())
+
+    def __str__(self) -> str:
+        return f"the edition of {self.words}"
+
+
+def quote(*, edition: Edition) -> str:
+    return edition.words
+
+
+def test_an_option_reads_its_own_text_when_the_pipeline_is_checked(bench):
+    pipeline, given = (
+        bench.pipeline("x: {use: toy_options}", inputs=""),
+        {"x.use": quote, "x.edition": "book"},
+    )
+    with pytest.raises(PipelineError, match="nobody has written book"):
+        bench.run(pipeline, given)
+    for words in ("May", "June"):
+        bench.write("book", words)
+        result = bench.run(pipeline, given, out="out")
+        assert result["x"] == words
+        assert result.record["pipeline"]["steps"]["x"]["edition"] == f"the edition of {words}"

@@ -40,6 +40,8 @@ def value_schema(kind: Any) -> Schema:
             choices.append({"type": ["array", "string"], "items": value_schema(inner(member))})
         elif base(member) in SIMPLE:
             choices.append(SIMPLE[base(member)])
+        elif kinds.is_parsed(member):
+            choices.append({"type": "string"})
     return {"anyOf": [*choices, EDGE]} if choices else EDGE
 
 

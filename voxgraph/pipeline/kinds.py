@@ -10,8 +10,8 @@ import numpy as np
 
 from voxgraph.values.audio import Recording
 from voxgraph.values.corpus import Corpus
-from voxgraph.values.duration import Duration
 from voxgraph.values.model import Model
+from voxgraph.values.parsed import Parsed
 
 LISTS = (list, tuple, abc.Sequence, abc.Iterable, abc.Collection)
 NUMBERS = {int: (int, np.integer), float: (int, float, np.integer, np.floating), bool: (bool, np.bool_)}
@@ -47,6 +47,10 @@ def is_corpus(kind: Any) -> bool:
     return any(base(member) is Corpus for member in members(kind))
 
 
+def is_parsed(kind: Any) -> bool:
+    return Parsed in getattr(kind, "__mro__", ())
+
+
 def element(kind: Any) -> Any:
     """What each item is, if this is a corpus, or else the type itself."""
     return next((inner(member) for member in members(kind) if base(member) is Corpus), kind)
@@ -63,7 +67,7 @@ def stored_kind(kind: Any) -> Any:
     if base(first) is Corpus and members(inner(first)) == (Any,):
         return Corpus[Recording]
     held = [item_class(member) for member in (first, *others)]
-    return first if all(is_dataclass(one) and one is not Duration for one in held) else None
+    return first if all(is_dataclass(one) and not is_parsed(one) for one in held) else None
 
 
 def member_among(kind: Any, *bases: Any) -> Any:

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from types import NoneType
 from typing import Any
 
-from voxgraph.pipeline.kinds import choices, classes, describe, members
+from voxgraph.pipeline.kinds import choices, classes, describe, is_parsed, members
 from voxgraph.pipeline.source import Raw
 from voxgraph.suggest import suggest
-from voxgraph.values.duration import Duration
 
 TRUTHS = {
     "true": True,
@@ -44,14 +43,10 @@ def as_int(text: str) -> int:
     return int(number)
 
 
-# Tried in this order, so that text is what a union falls back on.
-READERS: dict[Any, Callable[[str], Any]] = {
-    int: as_int,
-    float: as_float,
-    bool: as_bool,
-    Duration: Duration.parse,
-    str: str,
-}
+def readers(alternatives: tuple[Any, ...]) -> dict[Any, Callable[[str], Any]]:
+    """In the order in which they are tried, so that text is what a union falls back on."""
+    parsers = {kind: kind.parse for kind in alternatives if is_parsed(kind)}
+    return {int: as_int, float: as_float, bool: as_bool, **parsers, str: str}
 
 
 def scalar(raw: Raw, kind: Any) -> Any:
@@ -78,7 +73,7 @@ def scalar(raw: Raw, kind: Any) -> Any:
     if Any in alternatives and text.lower() in ("true", "false"):
         return as_bool(text)
     reasons = [f"'{text}' is not a choice.{suggest(text, named)}"] if named else []
-    for wanted, read in READERS.items():
+    for wanted, read in readers(alternatives).items():
         if wanted in alternatives or (Any in alternatives and wanted in (int, float, str)):
             try:
                 return read(text)

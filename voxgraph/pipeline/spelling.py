@@ -11,7 +11,7 @@ from voxgraph.formats.codec import PLAIN
 from voxgraph.pipeline.graph import Input, Step, in_order
 from voxgraph.pipeline.signature import signature
 from voxgraph.pipeline.stage import Stage
-from voxgraph.values.duration import Duration
+from voxgraph.values.parsed import Parsed
 
 
 def node_name(step: Step) -> str:
@@ -31,7 +31,7 @@ def spelt(value: Any) -> Any:
         return {str(key): spelt(item) for key, item in value.items()}
     if isinstance(value, Enum):
         return value.name.lower()
-    if isinstance(value, Duration | PathLike) or (isinstance(value, float) and not math.isfinite(value)):
+    if isinstance(value, Parsed | PathLike) or (isinstance(value, float) and not math.isfinite(value)):
         return str(value)
     return value if isinstance(value, PLAIN) else getattr(value, "__name__", type(value).__name__)
 

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from voxgraph.values.parsed import Parsed
+
 PER_SECOND = {"ms": 1000.0, "s": 1.0, "min": 1 / 60}
 
 
 @dataclass(frozen=True, order=True)
-class Duration:
+class Duration(Parsed):
     """A length of time, written `10ms`, `1.5s` or `2min`.
 
     >>> Duration.parse("25ms").samples(rate=16000)

@@ -17,6 +17,7 @@ steps:
     use: vowel-formants.yaml
     audio: $audio
     textgrids: $aligned.tiers
+    aligned_words: $aligned.words
     points: $points
     formant_ceiling_hz: $formant_ceiling_hz
 

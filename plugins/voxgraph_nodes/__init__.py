@@ -17,6 +17,7 @@ from voxgraph_nodes import (
     signal,
     summarize,
     voice,
+    vowels,
 )
 
 PACKAGES = (
@@ -27,6 +28,7 @@ PACKAGES = (
     edit,
     acoustic,
     voice,
+    vowels,
     accent,
     summarize,
     recording_classifiers,

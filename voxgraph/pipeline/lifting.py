@@ -83,7 +83,10 @@ def spread(id: str, columns: Mapping[str, str], value: Any) -> Any:
 
 
 def pieces_of(id: str, columns: Mapping[str, str], corpus: Corpus[Any]) -> Corpus[Any]:
-    """The pieces of one recording take its id before their own, and inherit its columns."""
+    """The pieces of one recording take its id before their own, if they have one, and inherit its columns."""
     inherited = beside({name for item in corpus.items for name in item.columns}, columns)
-    items = (Item(f"{id}/{item.id}", {**inherited, **item.columns}, item.value) for item in corpus.items)
+    items = (
+        Item(f"{id}/{item.id}" if item.id else id, {**inherited, **item.columns}, item.value)
+        for item in corpus.items
+    )
     return Corpus(tuple(items))

@@ -24,7 +24,5 @@ NODES = {
     "track_statistics": "statistics",
     "interval_table": "tables",
     "as_measures": "tables",
-    "vowel_tokens": "vowels",
-    "vowel_table": "ceilings",
 }
-TYPES = {"VowelTokens": "vowels", "VoiceSettings": "settings"}
+TYPES = {"VoiceSettings": "settings"}

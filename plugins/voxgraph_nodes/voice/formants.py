@@ -4,7 +4,7 @@ Under a window that falls to zero, Burg's method and the autocorrelation method 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -12,12 +12,15 @@ import numpy as np
 from voxgraph import Array, Audio, Duration, Frames, Range, ms, note_rate
 from voxgraph_nodes.signal.emphasis import emphasised
 from voxgraph_nodes.signal.spans import by_blocks
-from voxgraph_nodes.voice.gaussian_spectra import band, emphasis, gaussian_power
+from voxgraph_nodes.voice.gaussian_spectra import EMPHASIS_FROM_HZ, band, emphasis, gaussian_power
 from voxgraph_nodes.voice.grid import Step, centred_windows, voiced_at
 from voxgraph_nodes.voice.lpc import levinson, poles
 
 MARGIN_HZ = 50  # As in Praat, a pole this near either end of the band is no formant.
 WINDOW_SECONDS = 0.05
+GLOTTAL_HZ = 250  # The spectrum of the glottis falls only above about this.
+# The bass, which lies below any F1, may have this share of the power that lies below the second frequency.
+BASS_HZ, LOW_FORMANTS_HZ, MOST_BASS = 150, 1500, 0.05
 # The usual ceilings of men, women and children, at their usual pitch.
 USUAL_F0_HZ, USUAL_CEILING_HZ = (120, 210, 300), (5000, 5500, 7000)
 
@@ -58,12 +61,20 @@ def formants(
 
 
 def formants_at(audio: Audio, times: Array, ceilings_hz: Sequence[float]) -> Array:
-    """Ceilings by times by F1 to F3. They are missing where the window would overhang the recording."""
+    """Ceilings by times by F1 to F3."""
+    return formants_and_bandwidths_at(audio, times, ceilings_hz)[:, :, :3]
+
+
+def formants_and_bandwidths_at(
+    audio: Audio, times: Array, ceilings_hz: Sequence[float], free_tilt: bool = False
+) -> Array:
+    """Ceilings by times by F1 to F3 and B1 to B3. They are missing where the window overhangs the sound."""
     windows, clock = centred_windows(audio, WINDOW_SECONDS, ms(0.5))
     rows = clock.nearest(times)
     inside = (rows >= 0) & (rows < len(windows))
-    hz = np.full((len(ceilings_hz), len(times), 3), np.nan, np.float32)
-    hz[:, inside] = window_formants(windows, rows[inside], audio.rate, ceilings_hz, count=5)[:, :, :3]
+    hz = np.full((len(ceilings_hz), len(times), 6), np.nan, np.float32)
+    found = window_formants(windows, rows[inside], audio.rate, ceilings_hz, 5, free_tilt)
+    hz[:, inside] = found[:, :, [0, 1, 2, 5, 6, 7]]
     return hz
 
 
@@ -75,22 +86,42 @@ def usual_ceiling_hz(f0_hz: Array) -> float:
 
 
 def window_formants(
-    windows: Array, rows: Array, rate: int, ceilings_hz: Sequence[float], count: int
+    windows: Array, rows: Array, rate: int, ceilings_hz: Sequence[float], count: int, free_tilt: bool = False
 ) -> Array:
-    """Ceilings by the numbered windows by `count` frequencies and then `count` bandwidths."""
+    """Ceilings by the numbered windows by `count` frequencies and then `count` bandwidths.
+
+    Args:
+        free_tilt: Unlike Praat, even out the bass, and add a real pole for the slope of the voice's spectrum.
+            Both would otherwise pull on the formants.
+    """
     note_rate(round(min(rate, 2 * max(ceilings_hz))))
     tops = [min(ceiling, rate / 2) for ceiling in ceilings_hz]
-    orders = [2 * max(1, round(count * top / ceiling)) for top, ceiling in zip(tops, ceilings_hz)]
+    orders = [2 * max(1, round(count * top / ceiling)) + free_tilt for top, ceiling in zip(tops, ceilings_hz)]
     matrices = [lag_matrix(windows.shape[1], rate, top, order) for top, order in zip(tops, orders)]
 
     def autocorrelations(block: Array) -> Array:
         power = gaussian_power(emphasised(block, emphasis(rate)), max(map(len, matrices)))
+        if free_tilt:
+            power = with_even_bass(power, band(windows.shape[1], rate, max(tops))[0])
         return np.hstack([power[:, : len(matrix)] @ matrix for matrix in matrices])
 
     lags = np.hsplit(by_blocks(autocorrelations, windows, rows), np.cumsum(np.add(orders, 1))[:-1])
-    return np.stack(
-        [by_blocks(partial(resonances, top_hz=top, count=count), part) for top, part in zip(tops, lags)]
-    )
+    # Analyses of one order are solved together, since a short recording has too few frames to fill a block.
+    found = np.empty((len(tops), len(rows), 2 * count), np.float32)
+    for order in set(orders):
+        same = np.flatnonzero(np.equal(orders, order))
+        with_tops = np.vstack([np.column_stack([lags[n], np.full(len(rows), tops[n])]) for n in same])
+        solved = by_blocks(lambda block: resonances(block[:, :-1], block[:, -1:], count), with_tops)
+        found[same] = solved.reshape(len(same), len(rows), 2 * count)
+    return found
+
+
+def with_even_bass(power: Array, hz: Array) -> Array:
+    """Spectra whose pre-emphasis starts higher, less the boom that a close microphone or a room adds."""
+    power = power * (hz**2 + GLOTTAL_HZ**2) / (hz**2 + EMPHASIS_FROM_HZ**2)
+    bass = 1 / (1 + (hz / BASS_HZ) ** 4)
+    excess = power @ bass / (MOST_BASS * power @ (hz < LOW_FORMANTS_HZ) + 1e-30)
+    return np.asarray(power / (1 + np.outer(np.maximum(excess - 1, 0), bass)))
 
 
 @lru_cache(maxsize=64)
@@ -101,16 +132,17 @@ def lag_matrix(width: int, rate: int, top_hz: float, order: int) -> Array:
     return np.asarray((gain * inside)[:, None] * np.cos(np.outer(np.pi * hz / top_hz, np.arange(order + 1))))
 
 
-def resonances(lags: Array, top_hz: float, count: int) -> Array:
-    """Each frame's poles that are clear of both ends of the band, from low to high."""
+def resonances(lags: Array, tops_hz: Array, count: int) -> Array:
+    """Each frame's poles that are clear of both ends of its band, from low to high. `tops_hz` is a column."""
     audible = np.flatnonzero(lags[:, 0] > 0)
-    roots = poles(levinson(lags[audible])[0])
-    hz = np.angle(roots) * np.float32(top_hz / np.pi)
+    roots, top_hz = poles(levinson(lags[audible])[0]), tops_hz[audible]
+    hz_per_radian = np.float32(top_hz / np.pi)
+    hz = np.angle(roots) * hz_per_radian
     hz[(hz < MARGIN_HZ) | (hz > top_hz - MARGIN_HZ)] = np.nan
     lowest = np.arange(len(roots))[:, None], hz.argsort(axis=1)[:, :count]
     hz, radius = hz[lowest], np.abs(roots[lowest])
     radius[np.isnan(hz)] = np.nan
     found = np.full((len(lags), 2, count), np.nan, np.float32)
     found[audible, 0, : hz.shape[1]] = hz
-    found[audible, 1, : hz.shape[1]] = np.abs(np.log(radius)) * (2 * top_hz / np.pi)
+    found[audible, 1, : hz.shape[1]] = np.abs(np.log(radius)) * (2 * hz_per_radian)
     return found.reshape(len(lags), 2 * count)

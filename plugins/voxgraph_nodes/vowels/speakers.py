@@ -1,0 +1,93 @@
+"""Keeping the speakers of one recording apart: their tiers, their channels and their turns."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from voxgraph import Audio, Corpus, Frames, Item, Segments, Tiers, internal
+from voxgraph_nodes.phones import is_pause
+from voxgraph_nodes.signal.spans import merged
+from voxgraph_nodes.voice.finding import find_voice
+
+TURN_MARGIN_SECONDS = 0.05  # holds the window of a pitch at the edge of a turn
+
+
+class SpeakerTiers(NamedTuple):
+    phones: Segments
+    words: Segments
+
+
+def speakers_tiers(
+    tiers: Tiers, phone_tier: str = "phones", word_tier: str = "words"
+) -> dict[str, SpeakerTiers]:
+    """By the name before ` - `, which may be empty. MFA writes `Ann - phones`, and FAVE `Ann - phone`."""
+    found = {}
+    for phones in [tiers[phone_tier]] if phone_tier in tiers else tiers:
+        name, dash, kind = phones.name.strip().rpartition(" - ")
+        if phone_tier in tiers or phone_tier.casefold() in (kind.casefold(), f"{kind.casefold()}s"):
+            spellings = (name + dash + word_tier, name + dash + word_tier.removesuffix("s"), word_tier)
+            words = next((tiers[one] for one in spellings if one in tiers), Segments.of([], phones.duration))
+            found[name] = SpeakerTiers(phones, words)
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Speaker:
+    """One speaker of a recording.
+
+    Args:
+        name: As on their tiers, or None if they are alone.
+        sound: Their own channel, or else the whole recording.
+        tiers: All but those of the speakers on other channels.
+    """
+
+    name: str | None
+    sound: Audio
+    tiers: Tiers
+
+
+@internal
+def each_speaker(audio: Audio, tiers: Tiers) -> Corpus[Speaker]:
+    """A piece for each speaker who has a tier of phones, on their own channel where they have one."""
+    found = {name: own for name, own in speakers_tiers(tiers).items() if len(speech(own.phones))}
+    sounds = dict.fromkeys(found, audio)
+    if len(found) < 2:
+        return Corpus.of({"": Speaker(None, next(iter(sounds.values()), audio), tiers)})
+    pieces = {}
+    for number, name in enumerate(found, 1):
+        unheard = [tier for other in found if sounds[other] is not sounds[name] for tier in found[other]]
+        heard = Tiers(tuple(tier for tier in tiers if tier not in unheard))
+        pieces[re.sub(r"\W+", "-", f"{number} {name}")] = Speaker(name, sounds[name], heard)
+    return Corpus.of(pieces, piece=list(pieces))
+
+
+def recording_id(item: Item) -> str:
+    """The id of the recording that a piece of `each_speaker` came from."""
+    return item.id.removesuffix("/" + item.columns.get("piece", ""))
+
+
+def speech(phones: Segments) -> Segments:
+    return Segments.of((span for span in phones if not is_pause(span[2])), phones.duration)
+
+
+@dataclass(frozen=True, eq=False)
+class Turns:
+    """A recording and its rough pitch track, silent but for one speaker."""
+
+    sound: Audio
+    voice: Frames
+
+
+@internal
+def own_turns(audio: Audio, voice: Frames, tiers: Tiers, speaker: str | None = None) -> Turns:
+    """Silence all but one speaker's turns, so that the range and loudness of the voice are theirs alone."""
+    if speaker is None:
+        return Turns(audio, voice)
+    phones, samples = speech(speakers_tiers(tiers)[speaker].phones), np.zeros_like(audio.samples)
+    for start, end in zip(*merged(phones.starts - TURN_MARGIN_SECONDS, phones.ends + TURN_MARGIN_SECONDS, 0)):
+        turn = slice(max(0, round(start * audio.rate)), round(end * audio.rate))
+        samples[turn] = audio.samples[turn]
+    sound = Audio(samples, audio.rate)
+    return Turns(sound, find_voice(sound))

@@ -16,7 +16,7 @@ steps:
   # Find which words were said at all, and align those as `align` does.
   states: {use: score_states, audio: $audio, utterances: $expected, model: $model, bundled: network}
   reading: {use: find_said_words, audio: $audio, utterances: $expected, scores: $states}
-  aligned: {use: search_paths, audio: $audio, utterances: $reading.utterances, scores: $states}
+  aligned: {use: search_paths, audio: $audio, utterances: $reading.utterances, scores: $states, verbatim: true}
   refined: {use: refine_boundaries, audio: $audio, paths: $aligned}
 
   # For each phone, ask whether another, or none, fits better.

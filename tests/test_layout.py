@@ -26,7 +26,7 @@ PUBLIC = {
     "voxgraph_nodes.api": set(api.__all__),
 }
 REQUIRED = {"numpy", "pluggy", "soundfile", "yaml", "rich", "charset_normalizer", "threadpoolctl", "typer"}
-REQUIRED |= {"av", "python_calamine"}
+REQUIRED |= {"av", "python_calamine", "pysubs2", "rustling"}
 EXTRAS = {"matplotlib", "distributed", "pandas"}
 
 

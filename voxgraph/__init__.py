@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from voxgraph.values.arrays import Array as Array
     from voxgraph.values.arrays import read_only as read_only
     from voxgraph.values.audio import Audio as Audio
+    from voxgraph.values.audio import Conversation as Conversation
     from voxgraph.values.audio import Recording as Recording
     from voxgraph.values.corpus import Corpus as Corpus
     from voxgraph.values.corpus import Item as Item
@@ -66,7 +67,7 @@ _MODULES = {
     "formats.files": "load save",
     "hooks": "hookimpl",
     "values.arrays": "Array read_only",
-    "values.audio": "Audio Recording",
+    "values.audio": "Audio Conversation Recording",
     "values.corpus": "Corpus Item",
     "values.doubt": "Doubt flag",
     "values.duration": "Duration ms",

@@ -6,8 +6,8 @@ from voxgraph.formats.builtin import FORMATS
 from voxgraph.hooks import hookimpl
 
 VALUES = (
-    "Audio Recording Clock Frames Scores Segments Tiers Transcript Table Confusion Measures Metrics "
-    "Model Scorer FrameScorer Examples Duration Stage Axis Chart Figure Marks Passage Timeline"
+    "Audio Recording Conversation Clock Frames Scores Segments Tiers Transcript Table Confusion Measures "
+    "Metrics Model Scorer FrameScorer Examples Duration Stage Axis Chart Figure Marks Passage Timeline"
 )
 
 

@@ -1,6 +1,8 @@
 """The formats that come with voxgraph, by type and suffix. A type's first writer is its default output."""
 
 _SOUNDS = "3gp aac aif aifc aiff amr au caf m4a mp3 mp4 oga ogg opus rf64 sph w64 webm *"
+_LABELS = {"TextGrid": "TEXTGRID", "txt": "AUDACITY", "ctm": "CTM", "csv": "CSV", "tsv": "TSV", "eaf": "ELAN"}
+_LABELS |= {"srt": "SRT", "vtt": "VTT", "cha": "CHAT", "phn": "TIMIT", "wrd": "TIMIT", "lab": "LAB"}
 _FROM_WORKBOOKS = {
     "Tiers": "labels.formats:TIERS_WORKBOOK",
     "Segments": "labels.formats:WORKBOOK",
@@ -11,25 +13,14 @@ _IMPORT_PATHS = {
     "Audio.wav": "sound.reading:WAV",
     "Audio.flac": "sound.reading:FLAC",
     **{f"Audio.{suffix}": "sound.reading:SOUND" for suffix in _SOUNDS.split()},
-    "Tiers.TextGrid": "labels.formats:TIERS_TEXTGRID",
-    "Tiers.txt": "labels.formats:TIERS_AUDACITY",
-    "Tiers.ctm": "labels.formats:TIERS_CTM",
-    "Tiers.csv": "labels.formats:TIERS_CSV",
-    "Tiers.tsv": "labels.formats:TIERS_TSV",
-    "Tiers.phn": "labels.formats:TIERS_TIMIT",
-    "Tiers.wrd": "labels.formats:TIERS_TIMIT",
-    "Tiers.lab": "labels.formats:TIERS_LAB",
-    "Segments.TextGrid": "labels.formats:TEXTGRID",
-    "Segments.txt": "labels.formats:AUDACITY",
-    "Segments.ctm": "labels.formats:CTM",
-    "Segments.csv": "labels.formats:CSV",
-    "Segments.tsv": "labels.formats:TSV",
-    "Segments.phn": "labels.formats:TIMIT",
-    "Segments.wrd": "labels.formats:TIMIT",
-    "Segments.lab": "labels.formats:LAB",
+    **{f"Tiers.{suffix}": f"labels.formats:TIERS_{name}" for suffix, name in _LABELS.items()},
+    **{f"Segments.{suffix}": f"labels.formats:{name}" for suffix, name in _LABELS.items()},
     "Transcript.txt": "labels.transcripts:PLAIN",
     "Transcript.lab": "labels.transcripts:PLAIN",
-    "Transcript.TextGrid": "labels.transcripts:TEXTGRID",
+    **{
+        f"Transcript.{end}": "labels.transcripts:ANNOTATED"
+        for end in ("TextGrid", "eaf", "cha", "vtt", "srt")
+    },
     "Table.csv": "tables.delimited:CSV",
     "Table.tsv": "tables.delimited:TSV",
     "Measures.csv": "tables.delimited:MEASURES_CSV",

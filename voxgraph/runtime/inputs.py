@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from voxgraph.formats.codec import kept_fields
 from voxgraph.formats.corpora.opening import is_dataframe, open_files, open_recordings
 from voxgraph.formats.corpora.rows import Row, check_ids, common_parent, id_below
 from voxgraph.formats.ledger import read_ledger
@@ -18,7 +19,7 @@ from voxgraph.pipeline.kinds import describe, element, is_corpus
 from voxgraph.pipeline.problems import Problems
 from voxgraph.runtime.folder import STALE
 from voxgraph.runtime.result import Settings
-from voxgraph.values.audio import Audio, Recording
+from voxgraph.values.audio import Audio, Conversation, Recording
 from voxgraph.values.corpus import Corpus, Item
 from voxgraph.values.deferred import Deferred
 from voxgraph.values.segments import Transcript
@@ -106,9 +107,11 @@ def fitted(item: Item, kind: type, columns: Mapping[str, str]) -> Item:
         return replace(found, id=item.id)
     if columns:
         raise ValueError(f"'{next(iter(columns))}' is a setting for reading files, and this is no file")
-    if kind is Recording and type(value) is Audio:
+    if kind in (Recording, Conversation) and type(value) is Audio:
         transcript = Transcript(item.columns["text"]) if item.columns.get("text") else None
         value = Recording(value.samples, value.rate, id=item.id, columns=item.columns, transcript=transcript)
+    if kind is Conversation and type(value) is Recording:
+        value = Conversation(**kept_fields(value))
     if not isinstance(value, kind | Deferred):
         raise ValueError(f"{describe(kind)} or a path is wanted, not {type(value).__name__}")
     own = value.columns if isinstance(value, Recording) else {}

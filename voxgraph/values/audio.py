@@ -65,3 +65,24 @@ class Recording(Audio):
     def __post_init__(self) -> None:
         super().__post_init__()
         settle(self, columns=ReadOnlyDict(self.columns))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Conversation(Recording):
+    """A recording that keeps its channels beside their mixture, if they hold different voices.
+
+    Args:
+        channels: Channels by samples, in half precision, which is exact to 66 dB and halves their memory.
+
+    >>> Conversation(np.zeros(8000), 16000).channels is None
+    True
+    """
+
+    channels: Array | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.channels is not None:
+            channels = read_only(self.channels, np.float16)
+            # A copy with fewer or more samples has no use for them.
+            settle(self, channels=channels if channels.shape[1:] == self.samples.shape else None)

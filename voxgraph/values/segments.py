@@ -99,7 +99,8 @@ class Transcript:
     """The words of a recording.
 
     Args:
-        utterances: Where each part of the text is said, if the transcript was a tier.
+        utterances: Where each part of the text is said, if the transcript has times.
+        speakers: Who says each utterance, if there are several people. Their utterances may overlap.
 
     >>> Transcript("Please call Stella.").text.split()
     ['Please', 'call', 'Stella.']
@@ -107,3 +108,4 @@ class Transcript:
 
     text: str
     utterances: Segments | None = None
+    speakers: tuple[str, ...] = ()

@@ -51,7 +51,7 @@ def label_reading(
     if alignment is None and (text.strip() or transcript):
         if rough and transcript:
             transcript = Transcript(transcript.text)
-        alignment = align(audio, transcript, model, lexicon, text=text).tiers
+        alignment = align(audio, transcript, model, lexicon, text=text, verbatim=True).tiers
     elif alignment is None and rough:
         alignment = Tiers((smooth(posteriors, window=5, share=0.5, passes=1),))
     elif alignment is None:

@@ -5,6 +5,7 @@ NODES = {
     "recognise": "recognition",
     "align": "alignment",
     "look_up_words": "text.utterances",
+    "choose_channels": "timing.channels",
     "score_states": "timing.scoring",
     "search_paths": "timing.paths",
     "refine_boundaries": "timing.refining",

@@ -146,20 +146,18 @@ def test_a_few_words_are_found_at_the_end_of_minutes_of_hiss(reading, aligned):
 
 
 def test_a_wrong_word_has_the_lowest_confidence(reading):
-    words = align(reading, text=reading.transcript.text.replace("tomato", "fish")).words
+    words = align(reading, text=reading.transcript.text.replace("tomato", "fish"), verbatim=True).words
     assert words["word"][words["confidence"].argmin()] == "fish"
 
 
 def test_a_long_recording_survives_speech_and_text_that_have_no_counterpart(reading, aligned):
     text, backwards = reading.transcript.text, Audio(reading.samples[::-1], 16000)
     audio = joined(reading, reading, backwards, backwards, backwards, *[reading] * 4)
-    with pytest.warns(Doubt, match=r"does not match the text from [12]\d\.\d to [56]\d.*, from [78]\d"):
+    with pytest.warns(Doubt, match=r"does not match the text(: left out 16 | from [12]\d\.\d to [56]\d)"):
         found = align(audio, text=" ".join([*[text] * 5, OTHER_TEXT, text]))
-    starts, count = found.words["start"], len(aligned.words)
-    for own, copy in ((starts[:count], 0), (starts[2 * count : 3 * count], 5), (starts[-count:], 8)):
-        errors = np.abs(own - copy * reading.duration - aligned.words["start"])
-        # The unread sentence needs over two seconds, and takes them from its neighbours.
-        assert errors[aligned.words["start"] > 3].max() < 0.05
+    copies = np.array([0, 1, 5, 6, 7, 8])[:, None] * reading.duration + aligned.words["start"]
+    np.testing.assert_allclose(found.words["start"], copies.ravel(), atol=0.06)
+    assert [text for text in found.left_out["text"] if text] == [OTHER_TEXT.replace(",", "")]
 
 
 def test_with_no_anchor_the_pieces_are_still_small_and_have_room(monkeypatch):

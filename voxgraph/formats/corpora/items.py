@@ -10,17 +10,17 @@ from pathlib import Path
 
 from voxgraph.formats.corpora.rows import Row, folded
 from voxgraph.formats.registry import formats_of, read_file, suffixes
-from voxgraph.formats.sound.excerpt import read_audio
+from voxgraph.formats.sound.excerpt import read_audio, read_conversation
 from voxgraph.formats.sound.span import Span
 from voxgraph.formats.tables.typed_cells import WORKBOOK_SUFFIXES
-from voxgraph.values.audio import Audio
+from voxgraph.values.audio import Audio, Conversation, Recording
 from voxgraph.values.corpus import Item
 from voxgraph.values.deferred import Deferred, refuse
 from voxgraph.values.doubt import flag
 from voxgraph.values.segments import Tiers, Transcript
 
 CHANNEL_NAMES = {"left": "1", "right": "2", "l": "1", "r": "2", "a": "1", "b": "2"}
-SIDECARS_BY_PREFERENCE = (".textgrid", ".phn", ".lab", ".txt", ".wrd")
+SIDECARS_BY_PREFERENCE = (".textgrid", ".phn", ".lab", ".txt", ".wrd", ".eaf", ".cha", ".vtt", ".srt")
 # Beside a recording, a table is more often its manifest or its measures than its labels.
 NOT_SIDECARS = (".csv", ".tsv", ".npz", *WORKBOOK_SUFFIXES)
 
@@ -42,8 +42,9 @@ def flagged(audio: Audio, reason: str) -> Audio:
 class ItemMaker:
     """Makes the items of one corpus. It lists each folder and looks up each format only once."""
 
-    def __init__(self, with_sidecars: bool) -> None:
-        self.with_sidecars = with_sidecars
+    def __init__(self, kind: type[Audio]) -> None:
+        self.with_sidecars = issubclass(kind, Recording)
+        self.read = read_conversation if issubclass(kind, Conversation) else read_audio
         self.reader = cache(lambda kind, suffix: formats_of(kind).reader(suffix))
         self.sidecars_in = cache(_Sidecars)
 
@@ -59,7 +60,7 @@ class ItemMaker:
         folder, name = os.path.split(row.path)
         stem, suffix = os.path.splitext(name)
         channel, span = channel_and_span(row.columns)
-        audio = Deferred(read_audio, (self.reader(Audio, suffix.lower()), Path(row.path), channel, *span))
+        audio = Deferred(self.read, (self.reader(Audio, suffix.lower()), Path(row.path), channel, *span))
         if row.doubt:
             audio = Deferred(flagged, (audio, row.doubt))
         if not self.with_sidecars:

@@ -18,7 +18,7 @@ PATH_COLUMNS = ("path", "file", "filename", "file_name", "file name", "filepath"
 COMMON_VOICE_COLUMNS = {"sentence": "text", "client_id": "speaker"}
 # These are never numbers, so that the speaker `1,5` keeps its comma.
 TEXT_COLUMNS = {"id", "speaker", "label", "text"}
-TRANSCRIPT_SUFFIXES = (".txt", ".lab", ".textgrid")
+TRANSCRIPT_SUFFIXES = (".txt", ".lab", ".textgrid", ".eaf", ".cha", ".vtt", ".srt")
 
 
 def manifest_rows(path: Path, sheet_name: str = "") -> list[Row]:

@@ -16,7 +16,7 @@ from voxgraph.formats.corpora.time_columns import apply_time_columns, is_other_t
 from voxgraph.formats.registry import formats_of, read_file, suffix_for, suffixes
 from voxgraph.formats.tables.typed_cells import WORKBOOK_SUFFIXES
 from voxgraph.formats.tables.typed_cells import is_dataframe as is_dataframe
-from voxgraph.values.audio import Audio, Recording
+from voxgraph.values.audio import Audio
 from voxgraph.values.corpus import Corpus, Item
 from voxgraph.values.deferred import Deferred
 
@@ -38,7 +38,7 @@ def open_recordings(spec: str | Any, kind: type[Audio], columns: Mapping[str, st
         row.columns.update({name: cell for name, cell in columns.items() if not row.columns.get(name)})
     if any(map(is_other_time_name, columns)):
         apply_time_columns(rows)
-    maker = ItemMaker(with_sidecars=issubclass(kind, Recording))
+    maker = ItemMaker(kind)
     if isinstance(found, Row):
         return maker.item(found)
     check_ids(rows)

@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from voxgraph.formats.labels.line_formats import TIMIT_RATE, read_timit
+from voxgraph.formats.labels.speakers import speech_tiers
 from voxgraph.formats.labels.tiers import labelled, phone_tier
-from voxgraph.formats.labels.transcripts import is_timed, plain_transcript, tier_transcript, word_tier
+from voxgraph.formats.labels.transcripts import TEXT_SUFFIXES, is_timed, plain_transcript, tiers_transcript
 from voxgraph.formats.last_file import cache_last_file
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.formats.text import read_text
-from voxgraph.values.audio import Audio, Recording
+from voxgraph.values.audio import Audio, Conversation, Recording
 from voxgraph.values.doubt import flag
 from voxgraph.values.segments import Segments, Tiers, Transcript
 
@@ -18,8 +19,6 @@ from voxgraph.values.segments import Segments, Tiers, Transcript
 MAX_OVERRUN_SECONDS = 0.25
 # A rounded `start` leaves a sliver of the label before it, which is not spoken in the stretch.
 SLIVER_SECONDS = 0.001
-# These files hold either plain words or labels with times.
-TEXT_SUFFIXES = (".lab", ".txt")
 
 LabelReader = Callable[[Path], Tiers]
 _read_labels_once = cache_last_file(lambda path, read: read(path))
@@ -42,20 +41,20 @@ def read_recording(
     span = Span.parse(columns.get("start", ""), columns.get("end", ""))
     tier_name, text_tier_name = columns.get("tier", ""), columns.get("text_tier", "")
     tiers, sidecar_text = _read_sidecars(audio, span, tier_name, readers, paths)
-    phones = words = None
+    phones, words = None, []
     if tiers is not None:
         phones = phone_tier(tiers, tier_name)
-        words = tiers[text_tier_name] if text_tier_name else word_tier(tiers)
+        words = [tiers[text_tier_name]] if text_tier_name else speech_tiers(tiers)
     texts_by_preference = [
         Transcript(columns.get("text", "")),
         named_transcript,
-        None if words is not None and text_tier_name else sidecar_text,
-        None if words is None else tier_transcript(words),
+        None if words and text_tier_name else sidecar_text,
+        tiers_transcript(words) if words else None,
     ]
     transcript = next((text for text in texts_by_preference if text is not None and text.text), None)
-    return Recording(
-        audio.samples, audio.rate, id=id, columns=columns, transcript=transcript, tiers=tiers, phones=phones
-    )
+    if not isinstance(audio, Conversation):
+        audio = Recording(audio.samples, audio.rate)
+    return replace(audio, id=id, columns=columns, transcript=transcript, tiers=tiers, phones=phones)
 
 
 def _read_sidecars(
@@ -79,7 +78,7 @@ def _read_sidecars(
                 text = read_text(path)
                 holds_labels = is_timed(text, suffix)
             if not holds_labels:
-                texts.append(plain_transcript(text))
+                texts.append(plain_transcript(text, suffix))
             elif wants_labels or (suffix == ".wrd" and timit_rate):  # TIMIT's words go with its phones.
                 if read is read_timit:
                     timit_rate = timit_rate or _timit_rate(path, audio, span)
@@ -87,7 +86,9 @@ def _read_sidecars(
                 else:
                     found = read(path) if span == WHOLE else _read_labels_once(path, read)
                 found = _fit_to_audio(found, audio, span)
-                tiers += found
+                # The same speech in a second format is not a second speaker's.
+                if phone_tier(found) is not None or not speech_tiers(Tiers(tuple(tiers))):
+                    tiers += found
                 if tier_name or phone_tier(found) is not None:
                     wants_labels = False
         except (ValueError, OSError) as error:

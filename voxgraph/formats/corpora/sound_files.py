@@ -23,8 +23,8 @@ RARER_RECORDINGS = _suffix_set(
 )
 # These are common beside recordings, and are not even opened.
 NEVER_RECORDINGS = _suffix_set(
-    "ark csv ctm docx eaf gz html jpg json lab log md npy npz ods pdf phn png pt py scp srt svg textgrid tsv "
-    "txt vtt wrd xls xlsb xlsm xlsx xml yaml zip"
+    "ark cha csv ctm docx eaf gz html jpg json lab log md npy npz ods pdf phn png pt py scp srt svg textgrid "
+    "tsv txt vtt wrd xls xlsb xlsm xlsx xml yaml zip"
 )
 
 

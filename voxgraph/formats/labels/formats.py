@@ -7,14 +7,17 @@ from functools import partial
 from pathlib import Path
 
 from voxgraph.formats.format import Format
+from voxgraph.formats.labels.chat import read_chat
+from voxgraph.formats.labels.elan import read_elan, write_elan
 from voxgraph.formats.labels.line_formats import (
-    read_audacity,
     read_ctm,
     read_lab,
+    read_tabbed,
     read_timit,
     write_audacity,
     write_ctm,
 )
+from voxgraph.formats.labels.subtitles import read_subtitles, write_subtitles
 from voxgraph.formats.labels.textgrid import read_textgrid, write_textgrid
 from voxgraph.formats.labels.tiers import DEFAULT_TIER_NAME, PHONE_TIER_NAMES, find_tier, labelled, tier_of
 from voxgraph.formats.sound.span import seconds
@@ -77,10 +80,14 @@ def _for_tiers_and_segments(whole: Format) -> tuple[Format, Format]:
 
 
 TIERS_TEXTGRID, TEXTGRID = _for_tiers_and_segments(Format(read_textgrid, write_textgrid))
-TIERS_AUDACITY, AUDACITY = _for_tiers_and_segments(Format(read_audacity, write_audacity))
+TIERS_AUDACITY, AUDACITY = _for_tiers_and_segments(Format(read_tabbed, write_audacity))
 TIERS_CTM, CTM = _for_tiers_and_segments(Format(read_ctm, write_ctm, named=True))
 TIERS_CSV, CSV = _for_tiers_and_segments(Format(read_label_table, partial(write_label_table, suffix=".csv")))
 TIERS_TSV, TSV = _for_tiers_and_segments(Format(read_label_table, partial(write_label_table, suffix=".tsv")))
+TIERS_ELAN, ELAN = _for_tiers_and_segments(Format(read_elan, write_elan))
+TIERS_SRT, SRT = _for_tiers_and_segments(Format(read_subtitles, partial(write_subtitles, kind="srt")))
+TIERS_VTT, VTT = _for_tiers_and_segments(Format(read_subtitles, partial(write_subtitles, kind="vtt")))
+TIERS_CHAT, CHAT = _for_tiers_and_segments(Format(read_chat))
 TIERS_TIMIT, TIMIT = _for_tiers_and_segments(Format(read_timit))
 TIERS_LAB, LAB = _for_tiers_and_segments(Format(read_lab))
 TIERS_WORKBOOK, WORKBOOK = _for_tiers_and_segments(Format(read_label_table))

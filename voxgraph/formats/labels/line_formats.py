@@ -1,9 +1,10 @@
-"""Label files with a line for each segment: Audacity, TIMIT, HTK, Festival and CTM."""
+"""Label files with a line for each segment: Audacity, FAVE, TIMIT, HTK, Festival and CTM."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from voxgraph.formats.labels.speakers import tiers_of_turns
 from voxgraph.formats.labels.tiers import DEFAULT_TIER_NAME, labelled, tier_of
 from voxgraph.formats.text import read_text
 from voxgraph.values.segments import Segments, Tiers
@@ -13,6 +14,7 @@ TIMIT_RATE = 16_000
 MIN_HTK_SECONDS = 0.005  # Labels that end before one frame was over count in some other unit.
 NUMBER = r"-?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 AUDACITY = re.compile(rf" *({NUMBER}) *\t *({NUMBER}) *(?:\t(.*))?")
+FAVE = re.compile(rf"([^\t]*)\t([^\t]*)\t *({NUMBER}) *\t *({NUMBER}) *(?:\t(.*))?")
 SPACE_SEPARATED = re.compile(rf"\s*({NUMBER})\s+({NUMBER})(?:\s+(\S.*)|\s*)")
 CTM = re.compile(rf"\s*(\S+)\s+(\S+)\s+({NUMBER})\s+({NUMBER})\s+(\S+).*")
 FESTIVAL_HEADER = re.compile(r"^#[ \t]*\n(?=\s*\d)", re.MULTILINE)
@@ -22,7 +24,7 @@ def _matches(text: str, pattern: re.Pattern[str], layout: str, skip: str = "") -
     """The fields of each line that is not blank and does not match `skip`."""
     for number, line in enumerate(text.split("\n"), 1):
         if match := pattern.fullmatch(line):
-            if pattern is AUDACITY and _number(match[2]) < _number(match[1]):
+            if pattern in (AUDACITY, FAVE) and _number(match.groups()[-2]) < _number(match.groups()[-3]):
                 raise ValueError(f"line {number} ends before it starts: '{line[:60]}'")
             yield match.groups("")
         elif line.strip() and not (skip and re.match(skip, line)):
@@ -33,9 +35,28 @@ def _number(word: str) -> float:
     return float(word.replace(",", "."))
 
 
-def read_audacity(path: Path) -> Tiers:
-    """A label track. Lines that start with a backslash hold frequencies, which are left out."""
-    rows = _matches(read_text(path), AUDACITY, "start, end and label with tabs between", skip=r"\\\t")
+def is_fave(text: str) -> bool:
+    """Whether one of the first lines has FAVE's five columns."""
+    return any(
+        FAVE.fullmatch(line) and not AUDACITY.fullmatch(line) for line in text.lstrip("\n").split("\n", 3)[:3]
+    )
+
+
+def _fave_tiers(text: str) -> Tiers:
+    """A tier for each speaker. The first line may name the columns."""
+    layout = "a speaker's code, their name, start, end and text with tabs between"
+    rows = _matches(re.sub(r"\A[^\d\n]*\n", "\n", text), FAVE, layout)
+    return tiers_of_turns(
+        (name.strip() or code.strip(), _number(start), _number(end), words.strip())
+        for code, name, start, end, words in rows
+    )
+
+
+def read_tabbed(path: Path) -> Tiers:
+    """FAVE's transcript, or Audacity's labels. A line of frequencies starts with a backslash."""
+    if is_fave(text := read_text(path)):
+        return _fave_tiers(text)
+    rows = _matches(text, AUDACITY, "start, end and label with tabs between", skip=r"\\\t")
     spans = [(_number(start), _number(end), label.rstrip("\t")) for start, end, label in rows]
     points = bool(spans) and all(start == end for start, end, _ in spans)
     return Tiers((tier_of(spans, DEFAULT_TIER_NAME, points=points),))

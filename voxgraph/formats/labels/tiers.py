@@ -10,7 +10,7 @@ from voxgraph.values.segments import Segments, Tiers
 
 PHONE_TIER_NAMES = ("phones", "phone", "phonemes", "phoneme", "segments", "mau")
 WORD_TIER_NAMES = (
-    *("utterances", "utterance", "sentences", "sentence", "transcript", "text"),
+    *("utterances", "utterance", "sentences", "sentence", "transcript", "transcription", "text", "tx"),
     *("words", "word", "ort", "ort-mau"),
 )
 DEFAULT_TIER_NAME = "labels"  # The tier of a file that does not name it.
@@ -34,16 +34,21 @@ def labelled(tier: Segments) -> Segments:
     return replace(tier, starts=tier.starts[rows], ends=tier.ends[rows], labels=labels)
 
 
+def has_phrases(tier: Segments) -> bool:
+    """Whether some label is several words."""
+    return any(len(label.split()) > 1 for label in tier.labels)
+
+
 def find_tier(tiers: Tiers, names: Iterable[str]) -> Segments | None:
     """The interval tier with the first of these names, also after a speaker's, as in `ann - phones`."""
     for name in names:
-        found = [tier for tier in tiers if not tier.points and _role(tier) == name]
+        found = [tier for tier in tiers if not tier.points and role_of(tier) == name]
         if len({tier.name for tier in found}) == 1:
             return found[0]
     return None
 
 
-def _role(tier: Segments) -> str:
+def role_of(tier: Segments) -> str:
     """The tier's name in lower case, without the speaker's."""
     return tier.name.rpartition(" - ")[2].strip().casefold()
 
@@ -51,7 +56,7 @@ def _role(tier: Segments) -> str:
 def sole_tier(tiers: Tiers, excluding: Iterable[str] = ()) -> Segments | None:
     """The one interval tier, unless its name says that it holds something else."""
     found = [tier for tier in tiers if not tier.points]
-    return found[0] if len(found) == 1 and _role(found[0]) not in excluding else None
+    return found[0] if len(found) == 1 and role_of(found[0]) not in excluding else None
 
 
 def phone_tier(tiers: Tiers, name: str = "") -> Segments | None:

@@ -1,27 +1,47 @@
-"""The words of a recording, from plain text or from a tier."""
+"""The words of a recording, from plain text or from tiers."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from voxgraph.formats.format import Format
+from voxgraph.formats.labels.chat import chat_turns, read_chat
+from voxgraph.formats.labels.elan import read_elan
 from voxgraph.formats.labels.line_formats import (
     AUDACITY,
     FESTIVAL_HEADER,
     SPACE_SEPARATED,
-    read_audacity,
+    is_fave,
     read_lab,
+    read_tabbed,
 )
+from voxgraph.formats.labels.speakers import speaker_of, speech_tiers, spoken_phrases
+from voxgraph.formats.labels.subtitles import read_subtitles
 from voxgraph.formats.labels.textgrid import read_textgrid
-from voxgraph.formats.labels.tiers import PHONE_TIER_NAMES, WORD_TIER_NAMES, find_tier, labelled, sole_tier
+from voxgraph.formats.labels.tiers import (
+    PHONE_TIER_NAMES,
+    WORD_TIER_NAMES,
+    has_phrases,
+    labelled,
+    role_of,
+    sole_tier,
+    tier_of,
+)
 from voxgraph.formats.text import read_text
-from voxgraph.values.segments import Segments, Tiers, Transcript
+from voxgraph.values.segments import Segments, Transcript
 
 TIMIT_SENTENCE = re.compile(r"0 \d{4,} (?=[^\n]+\Z)")
 LINES_SEEN = 20
+# These files hold either plain words or labels with times.
+TEXT_SUFFIXES = (".lab", ".txt", ".cha")
+TIER_READERS = {".txt": read_tabbed, ".lab": read_lab, ".cha": read_chat, ".textgrid": read_textgrid}
+TIER_READERS |= {".eaf": read_elan, ".srt": read_subtitles, ".vtt": read_subtitles}
 
 
 def is_timed(text: str, suffix: str) -> bool:
-    """Whether the text of a `.txt` or `.lab` file is labels with times, and not just words."""
+    """Whether the text of a `.txt`, `.lab` or `.cha` file is labels with times, and not just words."""
+    if suffix == ".cha":
+        return all(times for _, times, _ in chat_turns(text))
     first_lines = [line for line in text.lstrip().split("\n", LINES_SEEN)[:LINES_SEEN] if line.strip()] or [
         ""
     ]
@@ -30,7 +50,7 @@ def is_timed(text: str, suffix: str) -> bool:
     pattern = SPACE_SEPARATED if suffix == ".lab" else AUDACITY
     timed_lines = sum(bool(pattern.fullmatch(line)) for line in first_lines)
     if suffix != ".lab":
-        return bool(AUDACITY.fullmatch(first)) or 2 * timed_lines >= len(first_lines)
+        return bool(AUDACITY.fullmatch(first)) or is_fave(text) or 2 * timed_lines >= len(first_lines)
     if timed_lines > 1 and 2 * timed_lines >= len(first_lines):
         return True
     if first.startswith("#!MLF!#") or FESTIVAL_HEADER.search(text):
@@ -40,42 +60,40 @@ def is_timed(text: str, suffix: str) -> bool:
     return all(lines) and (len(lines) > 1 or first.split()[0].strip("0.,") == "")
 
 
-def plain_transcript(text: str) -> Transcript:
-    """The text as it is, but without the two sample numbers that start a TIMIT sentence."""
+def plain_transcript(text: str, suffix: str) -> Transcript:
+    """The text as it is, but without CHAT's codes or the two sample numbers that start a TIMIT sentence."""
+    if suffix == ".cha":
+        return Transcript("\n".join(f"{name}: {words}" for name, _, words in chat_turns(text)))
     text = text.strip()
     numbers = TIMIT_SENTENCE.match(text)
     return Transcript(text[numbers.end() :] if numbers else text)
 
 
-def tier_transcript(tier: Segments) -> Transcript:
-    """A tier's labels as text. Labels of several words are utterances, whose times are kept."""
-    tier = labelled(tier)
-    utterances = any(len(label.split()) > 1 for label in tier.labels)
-    return Transcript(" ".join(tier.labels), tier if utterances else None)
+def tiers_transcript(tiers: Sequence[Segments]) -> Transcript:
+    """The labels of each speaker's tier, as text. Labels of several words are utterances, with times."""
+    tiers = list(map(labelled, tiers))
+    if len(tiers) == 1:
+        return Transcript(" ".join(tiers[0].labels), tiers[0] if has_phrases(tiers[0]) else None)
+    tiers = [spoken_phrases(tier) if role_of(tier) in WORD_TIER_NAMES else tier for tier in tiers]
+    turns = sorted((*span, speaker_of(tier)) for tier in tiers for span in tier)
+    merged = tier_of(
+        (turn[:3] for turn in turns), "utterances", max((tier.duration for tier in tiers), default=0)
+    )
+    return Transcript(" ".join(merged.labels), merged, tuple(turn[3] for turn in turns))
 
 
-def word_tier(tiers: Tiers) -> Segments | None:
-    """The tier that is named for words, or a lone one whose labels are phrases."""
-    if (tier := find_tier(tiers, WORD_TIER_NAMES)) is not None:
-        return tier
-    tier = sole_tier(tiers, excluding=PHONE_TIER_NAMES)
-    return tier if tier is not None and tier_transcript(tier).utterances else None
+def read_transcript(path: Path) -> Transcript:
+    suffix = path.suffix.lower()
+    if suffix in TEXT_SUFFIXES and not is_timed(text := read_text(path), suffix):
+        return plain_transcript(text, suffix)
+    tiers = TIER_READERS[suffix](path)
+    sole = sole_tier(tiers, excluding=() if suffix in TEXT_SUFFIXES else PHONE_TIER_NAMES)
+    if not (chosen := speech_tiers(tiers) if sole is None else [sole]) and tiers.tiers:
+        raise ValueError(
+            f"no tier is named 'words' or 'utterances' or holds phrases, only: {', '.join(tiers.names)}"
+        )
+    return tiers_transcript(chosen)
 
 
-def read_plain(path: Path) -> Transcript:
-    text, suffix = read_text(path), path.suffix.lower()
-    if is_timed(text, suffix):
-        return tier_transcript((read_lab if suffix == ".lab" else read_audacity)(path).tiers[0])
-    return plain_transcript(text)
-
-
-def read_from_textgrid(path: Path) -> Transcript:
-    tiers = read_textgrid(path)
-    tier = word_tier(tiers) or sole_tier(tiers, excluding=PHONE_TIER_NAMES)
-    if tier is None:
-        raise ValueError(f"no tier is named 'words' or 'utterances', only: {', '.join(tiers.names)}")
-    return tier_transcript(tier)
-
-
-PLAIN = Format(read_plain, lambda transcript: f"{transcript.text}\n".encode())
-TEXTGRID = Format(read_from_textgrid)
+PLAIN = Format(read_transcript, lambda transcript: f"{transcript.text}\n".encode())
+ANNOTATED = Format(read_transcript)

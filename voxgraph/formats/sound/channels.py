@@ -39,6 +39,12 @@ MIN_TURN_FRAMES = 3
 _hann_window = lru_cache(maxsize=1)(np.hanning)
 
 
+class DifferentVoices(str):
+    """The reason to doubt a mixture of different people. A reader that keeps the channels looks for it."""
+
+    channel_count: int
+
+
 class ChannelSurvey:
     """Collects, block by block, what is needed to tell how a recording's channels are related."""
 
@@ -80,10 +86,12 @@ class ChannelSurvey:
         for other in others:
             if _are_two_voices(frame_energies[loudest], frame_energies[other]):
                 first, second = sorted([loudest + 1, other + 1])
-                flag(
+                reason = DifferentVoices(
                     f"channels {first} and {second} hold different voices, which were averaged. Choose one "
                     f"with audio.channel={first} or audio.channel={second}, or with a `channel` column"
                 )
+                reason.channel_count = self.channel_count
+                flag(reason)
                 return used
         are_opposed = self.products[np.ix_(used, used)].sum() < OPPOSED_SHARE * energies[used].sum()
         has_notches = any(self._mean_has_notches(loudest, other) for other in others)

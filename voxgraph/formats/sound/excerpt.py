@@ -5,10 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from voxgraph.formats.last_file import cache_last_file
+from voxgraph.formats.sound.channels import DifferentVoices
 from voxgraph.formats.sound.reading import read_sound, seeks_exactly
 from voxgraph.formats.sound.span import WHOLE, Span
-from voxgraph.values.audio import Audio
+from voxgraph.values.audio import Audio, Conversation
+from voxgraph.values.doubt import doubts, flag
 
 Reader = Callable[..., Any]
 
@@ -26,6 +30,24 @@ def read_audio(read: Reader, path: Path, channel: int | None, start: float, end:
         return span.cut(_read_whole_once(path, read, channel))
     except (ValueError, OSError) as error:
         raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def read_conversation(
+    read: Reader, path: Path, channel: int | None, start: float, end: float
+) -> Conversation:
+    """As `read_audio`, but channels that hold different voices are kept, and need no flag."""
+    with doubts() as reasons:
+        mixture = read_audio(read, path, channel, start, end)
+    channels = None
+    for reason in reasons:
+        if isinstance(reason, DifferentVoices):
+            channels = np.empty((reason.channel_count, len(mixture.samples)), np.float16)
+            with doubts():  # The mixture has shown what else is wrong with the file.
+                for number, samples in enumerate(channels, 1):
+                    samples[:] = read_audio(read, path, number, start, end).samples
+        else:
+            flag(reason)
+    return Conversation(mixture.samples, mixture.rate, channels=channels)
 
 
 def _read_whole(path: Path, read: Reader, channel: int | None) -> Audio:

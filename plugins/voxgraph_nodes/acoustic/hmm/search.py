@@ -5,7 +5,7 @@ by side in one vector, which moves on a frame at a time. Most nodes are entered 
 a shift of that vector; the few other arcs are listed. Utterances of like length share the work best.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -27,12 +27,14 @@ class Graph:
         sources: The nodes from which each may be entered, or `START`.
         weights: The log weight of a path that starts in each node.
         exits: The nodes in which a path may end.
+        costs: What a path pays to go from a source to a node, for the few arcs that are not free.
     """
 
     states: list[int] = field(default_factory=list)
     sources: list[list[int]] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
     exits: list[int] = field(default_factory=list)
+    costs: dict[tuple[int, int], float] = field(default_factory=dict)
 
     def add(self, state: int, sources: list[int], weight: float = 0.0) -> int:
         """Append a node and give its number."""
@@ -40,6 +42,12 @@ class Graph:
         self.sources.append(sources)
         self.weights.append(weight)
         return len(self.states) - 1
+
+    def add_at_cost(self, state: int, costs: Mapping[int, float]) -> int:
+        """As `add`, with what a path pays to come from each source."""
+        node = self.add(state, list(costs), -costs.get(START, 0.0))
+        self.costs |= {(source, node): cost for source, cost in costs.items() if cost and source != START}
+        return node
 
     def mirrored(self) -> "Graph":
         """The same paths, backwards and with no weights."""
@@ -50,7 +58,8 @@ class Graph:
                 targets[source].append(last - node)
         for node in self.exits:
             targets[node].append(START)
-        return Graph(self.states[::-1], targets[-2::-1], [0.0] * (last + 1), targets[START])
+        costs = {(last - node, last - source): cost for (source, node), cost in self.costs.items()}
+        return Graph(self.states[::-1], targets[-2::-1], [0.0] * (last + 1), targets[START], costs)
 
 
 Search = tuple[Graph, Array]  # with its log scores, frames by states
@@ -95,20 +104,25 @@ def sweep(
     entries = [sources for graph, _ in batch for sources in graph.sources]
     targets = np.repeat(np.arange(len(entries)), list(map(len, entries)))
     sources = np.array([source for sources in entries for source in sources])
+    gains = np.zeros(len(sources))
+    first_arcs = np.searchsorted(targets, np.arange(len(entries))).tolist()
+    for (graph, _), first in zip(batch, firsts.tolist()):
+        for (source, node), cost in graph.costs.items():
+            gains[first_arcs[first + node] + graph.sources[node].index(source)] = -cost
     opens = sources == START
     sources += np.repeat(firsts[:-1], np.diff(firsts))[targets]
     shifts = ~opens & (sources == targets - 1)
-    # `opening` and `linked` are 0 where a path may start or shift into a node, and -inf elsewhere.
+    # `opening` and `linked` are -inf where no path may start or shift into a node.
     opening, linked, arrive = np.full((3, len(entries)), -np.inf)
-    opening[targets[opens]] = linked[targets[shifts]] = 0
+    opening[targets[opens]], linked[targets[shifts]] = 0, gains[shifts]
     lattice[0] += opening + [weight for graph, _ in batch for weight in graph.weights]
-    sources, targets = sources[~opens & ~shifts], targets[~opens & ~shifts]
+    sources, targets, gains = (values[~opens & ~shifts] for values in (sources, targets, gains))
     linked, shifted = linked[1:], arrive[1:]
     # The recursion: a node adds its own score to the combination of staying and arriving.
     with np.errstate(invalid="ignore"):
         for (before, now), neighbours in zip(pairwise(lattice), lattice[:, :-1]):
             np.add(neighbours, linked, shifted)
-            combine_at(arrive, targets, before[sources])
+            combine_at(arrive, targets, before[sources] + gains)
             now += combine(before, arrive)
     return parts
 
@@ -120,9 +134,12 @@ def trace(graph: Graph, lattice: Array) -> tuple[Array, Array, float]:
         raise ValueError(NO_PATH)
     nodes, edges = [node], [len(lattice)]
     for frame in range(len(lattice) - 2, -1, -1):
-        for source in graph.sources[node]:
-            if source != START and score[frame, source] > score[frame, node]:
-                node = source
+        target, best = node, float(score[frame, node])
+        for source in graph.sources[target]:
+            if source == START or score[frame, source] <= best:
+                continue
+            if (paid := score[frame, source] - graph.costs.get((source, target), 0.0)) > best:
+                node, best = source, paid
         if node != nodes[-1]:
             nodes.append(node)
             edges.append(frame + 1)

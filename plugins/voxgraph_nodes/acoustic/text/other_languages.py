@@ -38,7 +38,7 @@ def english_guesses(words: Sequence[Word], lexicon: Lexicon) -> dict[Word, Word]
         if not all(map(own.issuperset, word.pronunciations)):
             ways = tuple(tuple(respelt(phone, alphabet) for phone in way) for way in word.pronunciations)
             guesses[word] = replace(word, pronunciations=ways, guessed=True)
-    if missing := list(dict.fromkeys(word.label for word in guesses)):
+    if missing := list(dict.fromkeys(word.label for word in guesses if not word.aside)):
         listed = " ".join(missing[:MOST_LISTED]) + " ..." * (len(missing) > MOST_LISTED)
         flag(f"the lexicon lacks these words, so they were read as English: {listed}. Add them to it")
     return guesses

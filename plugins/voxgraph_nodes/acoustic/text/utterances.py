@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 from voxgraph import Audio, Recording, Scorer, Transcript, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
+from voxgraph_nodes.acoustic.text.asides import read_with_asides
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.other_languages import english_guesses, given_phones, spelt_out
 from voxgraph_nodes.acoustic.text.words import Reader, Word
+from voxgraph_nodes.signal.voices import on_channel
 
 MOST_SIGNS_PER_SECOND = 200  # ten times the fastest speech
 
@@ -17,6 +20,10 @@ MOST_SIGNS_PER_SECOND = 200  # ten times the fastest speech
 @dataclass(frozen=True, eq=False)
 class Utterance:
     """Words that are said between two samples of a recording. A plain transcript is one utterance.
+
+    Args:
+        speaker: Who says them, if the transcript keeps several people apart.
+        channel: The speaker's own, counted from 1, or None for the mixture.
 
     >>> from voxgraph.testing import tone
     >>> Utterance(4000, 12000, (Word("ah", (("AA",),)),)).sound(tone(rate=16000)).duration
@@ -26,10 +33,12 @@ class Utterance:
     start_sample: int
     end_sample: int
     words: tuple[Word, ...]
+    speaker: str = ""
+    channel: int | None = None
 
     def sound(self, audio: Audio) -> Audio:
         """Its part of the recording."""
-        return Audio(audio.samples[self.start_sample : self.end_sample], audio.rate)
+        return on_channel(audio, self.channel, slice(self.start_sample, self.end_sample))
 
 
 @internal
@@ -41,6 +50,7 @@ def look_up_words(
     *,
     text: str = "",
     phones_column: str = "",
+    asides: bool = False,
 ) -> list[Utterance]:
     """Find the ways to say each word of a transcript. This is the first step of `align`.
 
@@ -50,13 +60,14 @@ def look_up_words(
     Args:
         text: The words themselves, in place of a transcript.
         phones_column: A manifest column that may give the phones, so that the words need not be known.
+        asides: Mark titles, names, times, notes and false starts, which may not have been said.
     """
     own = acoustic_model(model).lexicon
     lexicons = [own] if lexicon is None else [lexicon, own]
     transcript = transcript_of(audio, transcript, text)
     if given := given_phones(audio, phones_column):
         return utterances_of(audio, transcript, [spelt_out(transcript.text, given), *lexicons])
-    found = utterances_of(audio, transcript, lexicons)
+    found = utterances_of(audio, transcript, lexicons, asides=asides)
     if lexicon is None or own is not None:
         return found
     guesses = english_guesses([word for utterance in found for word in utterance.words], lexicon)
@@ -67,7 +78,7 @@ def transcript_of(audio: Audio, transcript: Transcript | None = None, text: str 
     """The transcript that was given, else the recording's own."""
     if text.strip() and transcript:
         raise ValueError("give text= or transcript=, not both")
-    if re.fullmatch(r"(?i)\S+\.(txt|lab|textgrid)", text.strip()):
+    if re.fullmatch(r"(?i)\S+\.(txt|lab|textgrid|eaf|cha|srt|vtt)", text.strip()):
         raise ValueError(f"text= is the words themselves. Give a file as transcript={text.strip()}")
     if text.strip():
         return Transcript(text)
@@ -85,22 +96,23 @@ def own_transcript(audio: Audio, advice: str = "Put") -> Transcript:
 
 
 def utterances_of(
-    audio: Audio, transcript: Transcript, lexicons: Sequence[Lexicon | None]
+    audio: Audio, transcript: Transcript, lexicons: Sequence[Lexicon | None], *, asides: bool = False
 ) -> list[Utterance]:
     """The utterances that have words. A lexicon of None is the bundled one."""
     if len(transcript.text) > MOST_SIGNS_PER_SECOND * max(audio.duration, 60):
         raise ValueError(f"{len(transcript.text):,} characters cannot be said in {audio.duration:.1f} s")
     reader = Reader([english_lexicon() if lexicon is None else lexicon for lexicon in lexicons])
-    found, last = [], 0
-    for start, end, text in transcript.utterances or [(0.0, audio.duration, transcript.text)]:
+    found, reached = [], dict[str, int]()
+    spans = transcript.utterances or [(0.0, audio.duration, transcript.text)]
+    for (start, end, text), speaker in zip(spans, transcript.speakers or repeat("")):
         if start > audio.duration:
             raise ValueError(
                 f"an utterance starts at {start:g} s, but the recording ends at {audio.duration:g} s"
             )
-        first = max(round(start * audio.rate), last)
-        last = min(round(end * audio.rate), len(audio.samples))
-        if words := reader.read(text):
-            found.append(Utterance(first, last, tuple(words)))
+        first = max(round(start * audio.rate), reached.get(speaker, 0))
+        last = reached[speaker] = max(min(round(end * audio.rate), len(audio.samples)), first)
+        if words := read_with_asides(reader, text) if asides else reader.read(text):
+            found.append(Utterance(first, last, tuple(words), speaker))
     if not found:
         raise ValueError("the transcript has no words")
     return found

@@ -25,6 +25,8 @@ class Word:
 
     Args:
         guessed: Whether they come from its spelling, because no lexicon had it.
+        aside: The kind and the text of the title, name, time, note or false start that it is part of. Such
+            a word may not have been said, and may have no pronunciation.
 
     >>> Word("either", (("IY", "DH", "ER"), ("AY", "DH", "ER"))).guessed
     False
@@ -33,6 +35,7 @@ class Word:
     label: str
     pronunciations: tuple[Pronunciation, ...]
     guessed: bool = False
+    aside: tuple[str, str] | None = None
 
 
 def without_pauses(word: Word) -> Word:

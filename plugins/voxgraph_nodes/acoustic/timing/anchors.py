@@ -67,8 +67,12 @@ def anchors(evidence: Array, words: Sequence[Ways]) -> Iterator[Cut]:
             frame += WINDOW_FRAMES * 2 // 3
 
 
-def pieces(evidence: Array, words: Sequence[Ways]) -> list[Cut]:
-    """Cuts from the start to the end, such that each piece's words fit its frames and its search is small."""
+def pieces(evidence: Array, words: Sequence[Ways], *, with_room: bool = True) -> list[Cut]:
+    """Cuts from the start to the end, such that each piece's search is small.
+
+    Args:
+        with_room: Each piece's words must fit its frames, because none of them may be left out.
+    """
     needed, end = fewest_frames(words), (len(evidence), len(words))
 
     def spare_frames(start: Cut, stop: Cut) -> int:
@@ -77,18 +81,18 @@ def pieces(evidence: Array, words: Sequence[Ways]) -> list[Cut]:
     def divided(start: Cut, stop: Cut) -> Iterator[Cut]:
         """Halve a piece that is too large. With no anchor to go by, frames are shared in proportion."""
         states = needed[stop[1]] - needed[start[1]]
-        if (stop[0] - start[0]) * states <= LARGEST_PIECE or stop[1] - start[1] < 2:
+        if (stop[0] - start[0]) * states <= LARGEST_PIECE or min(stop[1] - start[1], stop[0] - start[0]) < 2:
             yield stop
             return
         word = (start[1] + stop[1]) // 2
         before = needed[word] - needed[start[1]]
-        middle = int(start[0] + before + spare_frames(start, stop) * before // states), word
+        middle = start[0] + max(int((stop[0] - start[0]) * before // states), 1), word
         yield from divided(start, middle)
         yield from divided(middle, stop)
 
     cuts = [(0, 0)]
     if len(evidence) * needed[-1] > LARGEST_SEARCH:
         for cut in anchors(evidence, words):
-            if spare_frames(cuts[-1], cut) >= 0 and spare_frames(cut, end) >= 0:
+            if not with_room or min(spare_frames(cuts[-1], cut), spare_frames(cut, end)) >= 0:
                 cuts.append(cut)
     return [cuts[0], *(cut for start, stop in pairwise([*cuts, end]) for cut in divided(start, stop))]

@@ -34,7 +34,7 @@ class Agreement:
 def low_spans(parts: Sequence[Agreement], width: int, least: float) -> Array:
     """The start and end of every run of `width` values whose mean is too low."""
     starts, ends, values = np.hstack([(part.starts, part.ends, part.values) for part in parts])
-    width = min(width, len(values))
+    width = max(min(width, len(values)), 1)
     low = np.flatnonzero(moving_sums(values, width) < least * width)
     return np.column_stack([starts[low], ends[low + width - 1]])
 

@@ -1,7 +1,7 @@
-"""The third step of alignment: the best path through each utterance's words."""
+"""The fourth step of alignment: the best path through each utterance's words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Annotated
 
@@ -9,22 +9,21 @@ import numpy as np
 
 from voxgraph import Array, Audio, Range, Recording, flag, internal
 from voxgraph_nodes.acoustic.borrowing import phones_of, with_nearest_phones
-from voxgraph_nodes.acoustic.hmm.edges import expected_edges
-from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph, Visits, Ways, check_room
+from voxgraph_nodes.acoustic.hmm.lenient_graph import Written
+from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, check_room
 from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
 from voxgraph_nodes.acoustic.model import STATES
 from voxgraph_nodes.acoustic.text.given_phones import with_phones
 from voxgraph_nodes.acoustic.text.lexicon import Pronunciation
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
-from voxgraph_nodes.acoustic.timing.anchors import pieces, with_open_pauses
-from voxgraph_nodes.acoustic.timing.mismatch import Agreement, flag_mismatch
+from voxgraph_nodes.acoustic.timing.leniency import timed_visits
+from voxgraph_nodes.acoustic.timing.mismatch import MOST_LISTED, Agreement, flag_mismatch
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
 
-PAUSE_COST = 6.0  # see `with_open_pauses`: high enough that a badly said phone is not squeezed out by a pause
 LEAST_BEST_POSTERIOR = 0.4  # a frame's likeliest phone counts as at least this, or noise would fit anything
+FEWEST_SAID = 4  # with fewer words heard of a text that is too long for its sound, it is the wrong text
 NOT_SILENT = 0.1  # a frame of a pause that agrees with silence less than this holds some sound
-EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an edge
 
 Spellings = dict[tuple[int, ...], Pronunciation]  # a word's pronunciations, by the numbers of their phones
 
@@ -35,9 +34,10 @@ class PhonePath:
 
     Args:
         phones: Spelt as in the lexicon. A pause is `sil`.
-        words: The number of each phone's word in the utterance, or -1 for a pause.
+        words: The number of each phone's word in the utterance, or -1 for a pause. A word that was not
+            said has no phones.
         edges: Phone `i` lasts from `edges[i]` until `edges[i + 1]`, in seconds from the utterance's start.
-        word_confidences: The mean agreement over each word's phones.
+        word_confidences: The mean agreement over the phones of each word that was said.
         agreement: How well each frame of speech fits the phone that was placed on it.
         for_training: Whether a model is to learn from the boundaries.
 
@@ -57,6 +57,12 @@ class PhonePath:
     agreement: Agreement
     for_training: bool
 
+    @property
+    def heard(self) -> list[bool]:
+        """Whether each word of the utterance was placed."""
+        placed = set(self.words.tolist())
+        return [number in placed for number in range(len(self.utterance.words))]
+
 
 @internal
 def search_paths(
@@ -67,19 +73,25 @@ def search_paths(
     phones_column: str = "",
     least_confidence: Annotated[float, Range(0, 1)] = 0.4,
     for_training: bool = False,
+    verbatim: bool = False,
 ) -> list[PhonePath]:
-    """Find the best path through each utterance's words and pauses. This is the third step of `align`.
+    """Find the best path through each utterance's words and pauses. This is the fourth step of `align`.
 
-    An utterance that is too short for its words is flagged and left out.
+    The path passes over sound that is not in the text, and over words that were not said.
 
     Args:
         phones_column: A manifest column that, where it is filled in, fixes the phones that are expected.
         least_confidence: A recording is flagged if any ten seconds of its speech fall below this, or any
             ten words in a row below half of it.
         for_training: Mark the paths as ones that a model will learn from, as for `align`.
+        verbatim: Place every word but the asides, as is also done for training and with given phones. An
+            utterance that is too short for that is flagged and left out.
     """
     if isinstance(audio, Recording) and (expected := audio.columns.get(phones_column, "").split()):
-        utterances = with_phones(utterances, expected)
+        spoken = [
+            replace(one, words=tuple(word for word in one.words if not word.aside)) for one in utterances
+        ]
+        utterances, verbatim = with_phones(spoken, expected), True
     wanted = phones_of(utterances)
     paths, refusals = [], {}
     for utterance, own in zip(utterances, scores, strict=True):
@@ -90,17 +102,25 @@ def search_paths(
         distinct = {word: numbered(word, own.phones.columns) for word in dict.fromkeys(utterance.words)}
         spellings = [distinct[word] for word in utterance.words]
         try:
-            paths.append(utterance_path(utterance, spellings, own, audio, for_training))
+            paths.append(utterance_path(utterance, spellings, own, audio, for_training, verbatim))
         except ValueError as error:
             refusals[start] = error
     if refusals and not paths:
         raise refusals[start]
     for start, reason in refusals.items():
         flag(f"the utterance at {start:.2f} s was left out: {reason}")
-    if paths:
+    if paths and least_confidence:
+        flag_unsaid(paths)
         by_word = [word_agreement(path, audio.rate) for path in paths]
         flag_mismatch([path.agreement for path in paths], by_word, least_confidence)
     return paths
+
+
+def flag_unsaid(paths: Sequence[PhonePath]) -> None:
+    words = (pair for path in paths for pair in zip(path.utterance.words, path.heard))
+    if unsaid := [word.label for word, is_heard in words if not (is_heard or word.aside)]:
+        listed = " ".join(unsaid[:MOST_LISTED]) + (" ..." if len(unsaid) > MOST_LISTED else "")
+        flag(f"the sound does not match the text: left out {len(unsaid)} of its words as unsaid: {listed}")
 
 
 def numbered(word: Word, labels: tuple[str, ...]) -> Spellings:
@@ -118,14 +138,20 @@ def utterance_path(
     scores: StateScores,
     audio: Audio,
     for_training: bool,
+    verbatim: bool,
 ) -> PhonePath:
-    words, clock = [list(ways) for ways in spellings], scores.states.clock
-    check_room(words, len(scores.states), clock.step)
-    visits, frame_edges = timed_visits(scores.states.data, words)
+    words = [Written(list(ways), word.aside) for ways, word in zip(spellings, utterance.words)]
+    clock, with_gaps = scores.states.clock, not (verbatim or for_training)
+    needed = [word.ways for word in words if not word.aside]
+    if not with_gaps or not len(scores.states):
+        check_room(needed, len(scores.states), clock.step)
+    visits, frame_edges = timed_visits(scores.states.data, words, with_gaps=with_gaps)
+    if np.count_nonzero(np.unique(visits.words) != PAUSE) < FEWEST_SAID:
+        check_room(needed, len(scores.states), clock.step)
 
     starts_phone = visits.states % STATES == 0
     edges = clock.times(frame_edges[np.append(starts_phone, True)] - 0.5)
-    edges[0], edges[-1] = 0, utterance.sound(audio).duration
+    edges[0], edges[-1] = 0, (utterance.end_sample - utterance.start_sample) / audio.rate
     visits = visits.take(starts_phone)
     numbers, in_word = visits.states // STATES, visits.words != PAUSE
 
@@ -133,27 +159,13 @@ def utterance_path(
     placed = posteriors[np.arange(len(posteriors)), visits.spread(numbers)]
     by_frame = placed / posteriors.max(axis=1).clip(LEAST_BEST_POSTERIOR)
     by_phone = np.add.reduceat(by_frame, visits.edges[:-1]) / np.diff(visits.edges)
-    by_word = np.bincount(visits.words[in_word], by_phone[in_word]) / np.bincount(visits.words[in_word])
+    owners = np.unique(visits.words[in_word], return_inverse=True)[1]
+    by_word = np.bincount(owners, by_phone[in_word]) / np.bincount(owners)
     speech = visits.spread(in_word) | (by_frame < NOT_SILENT)
     times = scores.states.times[speech] + utterance.start_sample / audio.rate
     agreement = Agreement(times, times, by_frame[speech])
     phones = spelt(numbers, visits.words, spellings)
     return PhonePath(utterance, phones, visits.words, edges, by_word.round(3), agreement, for_training)
-
-
-def timed_visits(evidence: Array, words: Sequence[Ways]) -> tuple[Visits, Array]:
-    """The Viterbi path, with each pause as a single visit, and the expected frame of each of its edges."""
-    evidence = with_open_pauses(evidence, PAUSE_COST)
-    states, owners, edges = [], [], []
-    for (start, first), (stop, last) in pairwise(pieces(evidence, words)):
-        visits = TranscriptGraph.of(words[first:last], evidence.shape[1] - 1).best(evidence[start:stop])
-        states.append(visits.states)
-        owners.append(np.where(visits.words == PAUSE, PAUSE, visits.words + first))
-        edges.append(visits.edges[:-1] + start)
-    visits = Visits(np.concatenate(states), np.concatenate(owners), np.concatenate([*edges, [len(evidence)]]))
-    visits = visits.take(np.diff(visits.states, prepend=-1) != 0)
-    evidence *= EDGE_SCALE
-    return visits, expected_edges(evidence, visits.states, visits.edges)
 
 
 def word_slices(words: Array) -> list[slice]:
@@ -165,12 +177,12 @@ def word_slices(words: Array) -> list[slice]:
 def spelt(numbers: Array, words: Array, spellings: Sequence[Spellings]) -> tuple[str, ...]:
     """Numbered phones as each word's lexicon spells them."""
     phones, listed = [SILENCE] * len(numbers), numbers.tolist()
-    for own, ways in zip(word_slices(words), spellings):
-        phones[own] = ways[tuple(listed[own])]
+    for own in word_slices(words):
+        phones[own] = spellings[words[own.start]][tuple(listed[own])]
     return tuple(phones)
 
 
 def word_agreement(path: PhonePath, rate: int) -> Agreement:
-    edges = np.array([(own.start, own.stop) for own in word_slices(path.words)])
+    edges = np.array([(own.start, own.stop) for own in word_slices(path.words)], int).reshape(-1, 2)
     starts, ends = path.edges[edges].T + path.utterance.start_sample / rate
     return Agreement(starts, ends, path.word_confidences)

@@ -1,16 +1,27 @@
 """The last step of alignment: from the search's paths to tiers with boundaries as phoneticians place them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
 
 import numpy as np
 
-from voxgraph import Array, Audio, Segments, Table, Tiers, internal
+from voxgraph import Array, Audio, Recording, Segments, Table, Tiers, Transcript, flag, internal
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened, spaced
+from voxgraph_nodes.acoustic.timing.left_out import LEFT_OUT_COLUMNS, left_out
 from voxgraph_nodes.acoustic.timing.paths import PhonePath, word_slices
 from voxgraph_nodes.acoustic.timing.short_silences import PhoneTimes, assign_short_silences
+from voxgraph_nodes.acoustic.timing.speaker_tiers import (
+    PlacedWord,
+    overlaps,
+    speaker_tiers,
+    utterance_tiers,
+    word_table,
+)
+from voxgraph_nodes.acoustic.timing.turns import Speakers, word_speakers
 from voxgraph_nodes.phones import alphabet_of
+from voxgraph_nodes.signal.voices import MIXED_VOICES, has_voices
 
 MODEL_SHARE = 0.4  # the weight of the search's boundary against that of the change of sound
 DECIMALS = 4  # of a second
@@ -21,9 +32,12 @@ class Alignment:
     """Where the words and phones are.
 
     Args:
-        tiers: `words` and `phones`. Pauses are gaps.
-        words: Each word's times, phones and confidence, and whether its pronunciation was guessed.
+        tiers: `words` and `phones`, or with several speakers `NAME - words` and `NAME - phones` for each.
+            Pauses are gaps. Then come the transcript's own utterances, and any `overlaps`.
+        words: Each word's times, phones, confidence and speaker, whether its pronunciation was guessed, and
+            whether another speaker's word overlaps it.
         confidence: From 0 to 1: how well, on average, the speech agrees with the phone placed on it.
+        left_out: The text that was not placed, and the sound that is not in the text.
 
     >>> from voxgraph.testing import vowel
     >>> from voxgraph_nodes.api import align
@@ -34,10 +48,13 @@ class Alignment:
     tiers: Tiers
     words: Table
     confidence: float
+    left_out: Table = field(default_factory=lambda: Table.of(LEFT_OUT_COLUMNS, []))
 
     @property
     def phones(self) -> Segments:
-        return self.tiers["phones"]
+        """Those of all the speakers."""
+        tiers = [tier for tier in self.tiers if tier.name.rpartition(" - ")[2] == "phones"]
+        return Segments.of(sorted(span for tier in tiers for span in tier), tiers[0].duration)
 
     @property
     def guesses(self) -> Table:
@@ -47,27 +64,47 @@ class Alignment:
 
 
 @internal
-def refine_boundaries(audio: Audio, paths: Sequence[PhonePath]) -> Alignment:
-    """Move each boundary to the change of sound near it. This is the last step of `align`."""
-    rows = []
-    phones: list[tuple[float, float, str]] = []
-    for path in paths:
-        sound, offset = path.utterance.sound(audio), path.utterance.start_sample / audio.rate
-        times, last = refined_times(sound, path), path.utterance.end_sample / audio.rate
-        word_starts, starts, ends = (
-            rounded(own + offset, offset, last) for own in (times.word_starts, times.starts, times.ends)
-        )
-        confidences = path.word_confidences.tolist()
-        for word, own, confidence in zip(path.utterance.words, word_slices(path.words), confidences):
-            start, end, said = word_starts[own.start], ends[own.stop - 1], " ".join(path.phones[own])
-            rows.append((start, end, word.label, said, confidence, word.guessed))
-            phones += zip(starts[own], ends[own], path.phones[own])
-    words = Segments.of((row[:3] for row in rows), audio.duration, "words")
+def refine_boundaries(
+    audio: Audio, paths: Sequence[PhonePath], transcript: Transcript | None = None
+) -> Alignment:
+    """Move each boundary to the change of sound near it, and give each speaker tiers. This ends `align`.
+
+    The utterances of the transcript, or else of the recording's own, are kept among the tiers.
+    """
+    speakers = list(word_speakers(paths))
+    words = [word for path, own in zip(paths, speakers) for word in placed_words(audio, path, own)]
+    words.sort(key=attrgetter("start"))
+    is_mixed = has_voices(audio) and not any(path.utterance.channel for path in paths)
+    if is_mixed and len({word.speaker for word in words}) < 2:
+        flag(MIXED_VOICES)
+    columns, own_text = (audio.columns, audio.transcript) if isinstance(audio, Recording) else ({}, None)
+    shared = overlaps(words, audio.duration)
+    tiers = [
+        *speaker_tiers(words, audio.duration),
+        *utterance_tiers(transcript or own_text or Transcript(""), audio.duration),
+        *([shared] if len(shared) else []),
+    ]
+    agreement = np.concatenate([[], *(path.agreement.values for path in paths)])
     return Alignment(
-        Tiers((words, Segments.of(phones, audio.duration))),
-        Table.of(("start", "end", "word", "phones", "confidence", "guessed"), rows),
-        round(float(np.concatenate([path.agreement.values for path in paths]).mean()), 3) if paths else 0.0,
+        Tiers(tuple(tiers)),
+        word_table(words, shared, columns.get("speaker", "")),
+        round(float(agreement.mean()), 3) if len(agreement) else 0.0,
+        left_out(paths, speakers, audio.rate),
     )
+
+
+def placed_words(audio: Audio, path: PhonePath, speakers: Speakers) -> Iterator[PlacedWord]:
+    offset, last = path.utterance.start_sample / audio.rate, path.utterance.end_sample / audio.rate
+    times = refined_times(path.utterance.sound(audio), path)
+    word_starts, starts, ends = (
+        rounded(own + offset, offset, last) for own in (times.word_starts, times.starts, times.ends)
+    )
+    for own, confidence in zip(word_slices(path.words), path.word_confidences.tolist()):
+        word, speaker = path.utterance.words[path.words[own.start]], speakers[path.words[own.start]]
+        if speaker is not None:
+            start, end = word_starts[own.start], ends[own.stop - 1]
+            phones = list(zip(starts[own], ends[own], path.phones[own]))
+            yield PlacedWord(start, end, word.label, phones, confidence, word.guessed, speaker)
 
 
 def refined_times(sound: Audio, path: PhonePath) -> PhoneTimes:

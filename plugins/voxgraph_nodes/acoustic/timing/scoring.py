@@ -1,4 +1,4 @@
-"""The second step of alignment: how well each frame fits each state and phone."""
+"""The third step of alignment: how well each frame fits each state and phone."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class StateScores:
 def score_states(
     audio: Audio, utterances: Sequence[Utterance], model: Scorer | None = None, *, bundled: Bundled = ALIGNER
 ) -> list[StateScores]:
-    """Score every frame of each utterance, with no regard to its words. This is the second step of `align`.
+    """Score every frame of each utterance, with no regard to its words. This is the third step of `align`.
 
     Args:
         model: Any scorer of phones.

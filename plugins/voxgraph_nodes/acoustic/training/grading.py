@@ -70,7 +70,9 @@ def examples_of(
 
     def heard(words: Sequence[Word]) -> tuple[list[Word], Array]:
         """The words as they were aligned, and their phones' cues."""
-        paths = search_paths(audio, [replace(whole, words=tuple(words))], scores, least_confidence=0)
+        paths = search_paths(
+            audio, [replace(whole, words=tuple(words))], scores, least_confidence=0, verbatim=True
+        )
         aligned = refine_boundaries(audio, paths)
         ways = [Word(word, (tuple(way.split()),)) for _, _, word, way, *_ in aligned.words.rows()]
         return ways, phone_evidence(scores[0], aligned.phones, paths[0].words[paths[0].words >= 0]).cues()

@@ -1,0 +1,88 @@
+"""Searching a long or untidy transcript, so that what has no counterpart does not move its neighbours.
+
+The first search leaves the text only where it fits very badly. It shows how well this recording's words fit
+as a rule. Where some other sound would then be the better account, the search is repeated with that in mind.
+So a foreign accent or a poor recording loses no words, although it fits worse throughout.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from voxgraph import Array
+from voxgraph_nodes.acoustic.hmm.edges import expected_edges
+from voxgraph_nodes.acoustic.hmm.lenient_graph import GAP_COST, Written, lenient_graph
+from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, Visits
+from voxgraph_nodes.acoustic.timing.anchors import Cut, pieces, with_open_pauses
+
+PAUSE_COST = 6.0  # see `with_open_pauses`: high enough that a badly said phone is not squeezed out by a pause
+EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an edge
+# A frame in a gap costs this much, and so many times what a frame of a typical word does.
+LEAST_GAP_FRAME_COST = 1.0
+TIMES_TYPICAL = 2.3
+HELD_FRAMES = 40  # no phone of running speech lasts so long, but a note of music does
+
+
+def timed_visits(evidence: Array, words: Sequence[Written], *, with_gaps: bool) -> tuple[Visits, Array]:
+    """The best path, with each pause or gap as a single visit, and the expected frame of each edge."""
+    silence, spans = evidence.shape[1] - 1, list(pairwise(written_pieces(evidence, words, with_gaps)))
+
+    def search(start: Cut, stop: Cut, frame_cost: float) -> tuple[Visits, Array, Array]:
+        scores = with_gap_column(evidence[start[0] : stop[0]], frame_cost)
+        visits = lenient_graph(words[start[1] : stop[1]], silence, with_gaps=with_gaps).best(scores)
+        visits = visits.take(np.diff(visits.states, prepend=-1) != 0)
+        costs = -scores[np.arange(len(scores)), visits.spread(visits.states)]
+        return visits, expected_edges(scores * EDGE_SCALE, visits.states, visits.edges), costs
+
+    found = [search(start, stop, PAUSE_COST) for start, stop in spans]
+    frame_cost = gap_frame_cost([(visits, costs) for visits, _, costs in found])
+    states, owners, edges, expected = [], [], [], []
+    for (start, stop), (visits, times, costs) in zip(spans, found):
+        has_asides = any(word.aside for word in words[start[1] : stop[1]])
+        if with_gaps and (has_asides or largest_run(costs - frame_cost) > GAP_COST):
+            visits, times, _ = search(start, stop, frame_cost)
+        states.append(np.minimum(visits.states, silence))
+        owners.append(np.where(visits.words == PAUSE, PAUSE, visits.words + start[1]))
+        edges.append(visits.edges[:-1] + start[0])
+        expected.append(times[:-1] + start[0])
+    end = [len(evidence)]
+    whole = Visits(np.concatenate(states), np.concatenate(owners), np.concatenate([*edges, end]))
+    changes = np.diff(whole.states, prepend=-1) != 0
+    return whole.take(changes), np.append(np.concatenate(expected)[changes], end)
+
+
+def written_pieces(evidence: Array, words: Sequence[Written], with_gaps: bool) -> list[Cut]:
+    """As `pieces`, with anchors in the words that are no asides."""
+    sure = [number for number, word in enumerate(words) if not word.aside]
+    cuts = pieces(evidence, [words[number].ways for number in sure], with_room=not with_gaps)
+    return [(0, 0), *((frame, sure[word]) for frame, word in cuts[1:-1]), (len(evidence), len(words))]
+
+
+def with_gap_column(evidence: Array, frame_cost: float) -> Array:
+    """`with_open_pauses`, and a last column for gaps. Holding one state over music gains nothing on it."""
+    scores = with_open_pauses(evidence, PAUSE_COST)
+    gap = np.maximum(scores[:, -1], -frame_cost)
+    if len(scores) >= HELD_FRAMES:
+        sums = np.cumsum(scores, axis=0)
+        held = (sums[HELD_FRAMES:] - sums[:-HELD_FRAMES]).max(axis=1) / HELD_FRAMES
+        middle = gap[HELD_FRAMES // 2 : -HELD_FRAMES // 2]
+        np.maximum(middle, held, out=middle)
+    return np.column_stack([scores, gap])
+
+
+def gap_frame_cost(paths: Sequence[tuple[Visits, Array]]) -> float:
+    """From each path and the cost of each of its frames. Most of the words may be wrong, but not the best."""
+    by_word = []
+    for visits, costs in paths:
+        owners = visits.spread(visits.words) + 1  # A pause is 0.
+        frames = np.bincount(owners)[1:]
+        by_word += (np.bincount(owners, costs)[1:][frames > 0] / frames[frames > 0]).tolist()
+    typical = sorted(by_word)[len(by_word) // 3] if by_word else 0.0
+    return float(min(LEAST_GAP_FRAME_COST + TIMES_TYPICAL * typical, PAUSE_COST))
+
+
+def largest_run(gains: Array) -> float:
+    """The largest sum of neighbouring values."""
+    sums = np.cumsum(np.append(0, gains))
+    return float((sums - np.minimum.accumulate(sums)).max())

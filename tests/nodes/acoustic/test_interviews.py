@@ -1,0 +1,155 @@
+"""Transcripts as people make them. Each should give the times that the plain text gives."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+
+import voxgraph
+from voxgraph import Audio, Conversation, Doubt, Recording, Segments, Tiers, Transcript
+from voxgraph.testing import check_node, tone
+from voxgraph_nodes.acoustic.alignment import align
+from voxgraph_nodes.acoustic.text.asides import parts
+from voxgraph_nodes.acoustic.text.utterances import look_up_words
+from voxgraph_nodes.acoustic.timing.channels import choose_channels
+from voxgraph_nodes.signal.voices import own_channels
+
+pytestmark = pytest.mark.filterwarnings("error::voxgraph.Doubt")
+
+
+@pytest.fixture(scope="module")
+def plain(reading):
+    return align(reading, verbatim=True).words
+
+
+@pytest.fixture(scope="module")
+def halves(reading, plain):
+    """The sound and the text of the reading, before and after its longest pause."""
+    count = int(np.argmax(plain["start"][1:] - plain["end"][:-1])) + 1
+    cut = round((plain["start"][count] + plain["end"][count - 1]) * 8000)
+    return list(zip(np.split(reading.samples, [cut]), map(" ".join, np.split(plain["word"], [count]))))
+
+
+def assert_same_words(found, expected, delay=0.0):
+    assert list(found["word"]) == list(expected["word"])
+    for edge in ("start", "end"):
+        np.testing.assert_allclose(found[edge] - delay, expected[edge], atol=0.06)
+
+
+@pytest.mark.parametrize(
+    ("line", "asides"),
+    [
+        ("Ann: So, yes", [("name", "Ann")]),
+        ("[00:01:12] Dr. Ann Lee: So", [("time", "[00:01:12]"), ("name", "Dr. Ann Lee")]),
+        ("Speaker 1  0:03", [("name", "Speaker 1"), ("time", "0:03")]),
+        ("SPEAKER_00 (01:12): so", [("name", "SPEAKER_00"), ("time", "(01:12)")]),
+        ("12 B:\tso. Ann: no", [("time", "12"), ("name", "B"), ("name", "Ann")]),
+        ("so {LG} <cough> (( )) (0.4)", [("note", note) for note in ("{LG}", "<cough>", "(( ))", "(0.4)")]),
+        ("th- the well-fed -- cat--", [("false start", "th-")]),
+        ("see http://a.org and 2 + 2 = 4 for 20°", []),
+    ],
+)
+def test_what_may_not_have_been_said_is_found(line, asides):
+    found = [(kind, text) for kind, text in parts(line) if kind]
+    assert [text for _, text in found] == [text for _, text in asides]
+    assert [kind for kind, text in found if "(01" not in text] == [
+        k for k, text in asides if "(01" not in text
+    ]
+
+
+def test_names_times_notes_and_a_title_are_listed_and_move_nothing(reading, plain, halves):
+    (_, first), (_, second) = halves
+    untidy = second.replace(" the ", " th- the ", 1)
+    found = align(
+        reading, text=f"Tape 7, Leeds\n[00:00:00] Ann: {first} [laughs]\nBOB: (0.4) {untidy} {{LG}} [東京]"
+    )
+    assert_same_words(found.words, plain)
+    assert found.tiers.names == ("Ann - words", "Ann - phones", "BOB - words", "BOB - phones")
+    assert " ".join(found.tiers["BOB - words"].labels) == second
+    assert list(found.words["speaker"]) == ["Ann"] * len(first.split()) + ["BOB"] * len(second.split())
+    assert " | ".join(found.left_out["text"]) == (
+        "Tape 7, Leeds | [00:00:00] | Ann | [laughs] | BOB | (0.4) | th- | {LG} | [東京]"
+    )
+    assert len(found.phones) == sum(len(phones.split()) for phones in found.words["phones"])
+
+
+def test_what_looks_like_a_name_or_a_note_stays_if_it_was_said(reading, plain):
+    text = reading.transcript.text.replace("bath", "bath:").replace("daughter", "[daughter]")
+    found = align(reading, text=text.replace("tomato", "\nTomato:"))
+    assert [word.lower() for word in found.words["word"]] == [word.lower() for word in plain["word"]]
+    assert (found.tiers.names, len(found.left_out)) == (("words", "phones"), 0)
+
+
+def test_music_and_speech_that_nobody_wrote_down_move_nothing(reading, plain, halves):
+    notes = [sum(tone(hz * k, 0.7).samples / k for k in range(1, 7)) / 20 for hz in (196, 247, 165, 220)]
+    (before, _), (_, second) = halves
+    audio = Audio(np.concatenate([*notes, reading.samples]), 16000)
+    with pytest.warns(Doubt, match="does not match the text from"):
+        found = align(audio, text=second, least_confidence=0.9)
+    assert_same_words(found.words, plain.take(slice(-len(second.split()), None)), 2.8)
+    assert set(found.left_out["reason"]) == {"sound that is not in the text"}
+    assert found.left_out["end"][-1] == pytest.approx(2.8 + len(before) / 16000, abs=0.5)
+
+
+@pytest.mark.parametrize("copies", [1, 60])
+@pytest.mark.parametrize("place", [0, 9, 99])
+def test_words_that_nobody_said_are_listed_and_not_placed(reading, plain, place, copies):
+    unsaid = " ".join(["several purple umbrellas"] * copies)
+    with pytest.warns(Doubt, match=f"left out {3 * copies} of its words"):
+        found = align(reading, text=" ".join([*plain["word"][:place], unsaid, *plain["word"][place:]]))
+    assert_same_words(found.words, plain)
+    assert [row[2:] for row in found.left_out.rows()] == [(unsaid, "not heard")]
+
+
+@pytest.fixture(scope="module")
+def at_once(halves, tmp_path_factory):
+    """Two people who start together, with Ann on the second channel, and tiers that do not tell."""
+    path, length = tmp_path_factory.mktemp("both") / "talk.wav", max(len(sound) for sound, _ in halves)
+    channels = [np.pad(sound, (0, length - len(sound))) for sound, _ in halves]
+    soundfile.write(path, np.column_stack(channels[::-1]), 16000)
+    seconds = length / 16000
+    tiers = (
+        Segments.of([(0, seconds, text)], seconds, name) for (_, text), name in zip(halves, ("Ann", "Bob"))
+    )
+    voxgraph.save(Tiers(tuple(tiers)), path.with_suffix(".TextGrid"))
+    return path
+
+
+def test_people_who_talk_at_once_are_aligned_on_their_own_channels(at_once, halves):
+    result = voxgraph.run("align", audio=at_once)
+    tiers, words = result["alignment"], result["words"]
+    assert tiers.names[4:] == ("Ann", "Bob", "overlaps")
+    for (sound, text), name in zip(halves, ("Ann", "Bob")):
+        assert tiers[name].labels == (text,)
+        assert_same_words(words.take(words["speaker"] == name), align(Audio(sound, 16000), text=text).words)
+    times = np.arange(0, 4, 0.01)
+    both = (tiers["Ann - words"].at(times) >= 0) & (tiers["Bob - words"].at(times) >= 0)
+    assert np.mean(both == (tiers["overlaps"].at(times) >= 0)) > 0.97
+    assert words["overlap"].any() and not words["overlap"][-1]
+    vowels = {
+        name: [span for span in tiers[f"{name} - phones"] if span[2][0] in "AEIOU"] for name in ("Ann", "Bob")
+    }
+    vowels = {name: Segments.of(spans, 0) for name, spans in vowels.items()}
+    assert own_channels(voxgraph.load(at_once, Conversation), vowels) == {"Ann": 2, "Bob": 1}
+
+
+def test_crosstalk_and_unequal_gains_do_not_hide_whose_channel_it_is(reading, halves):
+    (first, said_first), (second, said_second) = halves
+    channels = np.array([np.r_[first, second / 3], np.r_[first / 3, second] / 8])
+    cut = len(first) / 16000
+    spans = Segments.of([(0, cut, said_first), (cut, reading.duration, said_second)], reading.duration)
+    audio = Conversation(
+        channels.mean(axis=0), 16000, channels=channels, transcript=Transcript("", spans, ("A", "B"))
+    )
+    assert [one.channel for one in check_node(choose_channels, audio, look_up_words(audio))] == [1, 2]
+    with pytest.warns(Doubt, match="averaged because the text does not tell them apart"):
+        align(replace(audio, transcript=reading.transcript))
+
+
+def test_only_a_conversation_keeps_its_channels(at_once):
+    with pytest.warns(Doubt, match="hold different voices"):
+        voxgraph.load(at_once, Recording)
+    np.testing.assert_allclose(
+        voxgraph.load(at_once, Conversation).channels.T, soundfile.read(at_once)[0], atol=3e-4
+    )

@@ -1,7 +1,7 @@
 description: A table of F0 and F1 to F3 through every vowel, from TextGrids that you made or corrected.
 
 inputs:
-  audio: {type: Corpus, help: "Recordings: a folder with a sub-folder for each speaker, or a manifest."}
+  audio: {type: "Corpus[Conversation]", help: "Recordings: a folder with a sub-folder for each speaker, or a manifest."}
   textgrids: {type: "Corpus[Tiers]", help: "A folder of TextGrids, named and nested like the recordings."}
   points: {type: list, default: [20, 35, 50, 65, 80], help: "Where to measure, in per cent of each vowel."}
   formant_ceiling_hz: {type: float, default: null, help: "One for everybody. By default each speaker gets their own."}

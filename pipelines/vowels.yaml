@@ -1,16 +1,23 @@
 description: From recordings and their transcripts to TextGrids and a table of pitch and formants through every vowel.
 
 inputs:
-  audio: {type: Corpus, help: "A folder with a sub-folder for each speaker and a .txt beside each recording, or a manifest."}
+  audio: {type: "Corpus[Conversation]", help: "Recordings with their transcripts beside them, or a manifest."}
   text: {type: str, default: "", help: "The words themselves, if every recording has the same."}
-  transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
+  transcript: {type: Transcript, default: null, help: "Text, subtitles, or an ELAN, CHAT, FAVE or TextGrid file."}
   points: {type: list, default: [20, 35, 50, 65, 80], help: "Where to measure, in per cent of each vowel."}
   formant_ceiling_hz: {type: float, default: null, help: "One for everybody. By default each speaker gets their own."}
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
-  lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
+  lexicon: {type: Lexicon, default: null, help: "Words and their phones in ARPAbet or, for any language, IPA or SAMPA."}
 
 steps:
-  aligned: {use: align, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
+  aligned:
+    use: align
+    audio: $audio
+    text: $text
+    transcript: $transcript
+    model: $model
+    lexicon: $lexicon
+    phones_column: phones
 
   # After correcting the TextGrids, run this step alone: `voxgraph run vowel-formants`.
   vowels:
@@ -26,6 +33,8 @@ outputs:
   vowels: $vowels
   # The words that no lexicon had, whose vowels deserve a look.
   guesses: $aligned.guesses
+  # Text that was not said, and sound that is not in the text.
+  left_out: $aligned.left_out
 
 show: [guesses]
 report: [audio]

@@ -61,7 +61,7 @@ def confidence_at(times: Array, speaker: str, words: Table | None) -> Array:
     """The aligner's confidence in the speaker's word at each time."""
     if words is None:
         return np.full(len(times), np.nan)
-    if "speaker" in words.columns:
+    if speaker:
         words = words.take(words["speaker"] == speaker)
     spans = Segments(words["start"], words["end"], tuple(words["word"]), 0)
     return np.asarray(np.append(words["confidence"], np.nan)[spans.at(times)])

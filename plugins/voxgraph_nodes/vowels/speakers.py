@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from voxgraph import Audio, Corpus, Frames, Item, Segments, Tiers, internal
-from voxgraph_nodes.phones import is_pause
+from voxgraph import Array, Audio, Conversation, Corpus, Frames, Item, Segments, Tiers, internal
+from voxgraph_nodes.phones import is_pause, kinds_of
 from voxgraph_nodes.signal.spans import merged
+from voxgraph_nodes.signal.voices import own_channels
 from voxgraph_nodes.voice.finding import find_voice
 
 TURN_MARGIN_SECONDS = 0.05  # holds the window of a pitch at the edge of a turn
@@ -39,27 +41,38 @@ class Speaker:
 
     Args:
         name: As on their tiers, or None if they are alone.
-        sound: Their own channel, or else the whole recording.
         tiers: All but those of the speakers on other channels.
+        samples: Their own channel, which stays in half precision until it is needed, or else the mixture.
     """
 
     name: str | None
-    sound: Audio
     tiers: Tiers
+    samples: Array
+    rate: int
+
+    @property
+    def sound(self) -> Audio:
+        return Audio(self.samples, self.rate)
 
 
 @internal
 def each_speaker(audio: Audio, tiers: Tiers) -> Corpus[Speaker]:
     """A piece for each speaker who has a tier of phones, on their own channel where they have one."""
     found = {name: own for name, own in speakers_tiers(tiers).items() if len(speech(own.phones))}
-    sounds = dict.fromkeys(found, audio)
+    kept = audio.channels if isinstance(audio, Conversation) else None
+    sounds = [audio.samples, *(() if kept is None else kept)]
+    channels = own_channels(audio, {name: vowels_of(own.phones) for name, own in found.items()})
     if len(found) < 2:
-        return Corpus.of({"": Speaker(None, next(iter(sounds.values()), audio), tiers)})
+        return Corpus.of(
+            {"": Speaker(None, tiers, sounds[next(iter(channels.values()), 0) or 0], audio.rate)}
+        )
     pieces = {}
-    for number, name in enumerate(found, 1):
-        unheard = [tier for other in found if sounds[other] is not sounds[name] for tier in found[other]]
-        heard = Tiers(tuple(tier for tier in tiers if tier not in unheard))
-        pieces[re.sub(r"\W+", "-", f"{number} {name}")] = Speaker(name, sounds[name], heard)
+    for number, (name, channel) in enumerate(channels.items(), 1):
+        apart = [other for other in found if channel and channels[other] not in (None, channel)]
+        heard = Tiers(tuple(tier for tier in tiers if not any(tier in found[other] for other in apart)))
+        pieces[re.sub(r"\W+", "-", f"{number} {name}")] = Speaker(
+            name, heard, sounds[channel or 0], audio.rate
+        )
     return Corpus.of(pieces, piece=list(pieces))
 
 
@@ -70,6 +83,10 @@ def recording_id(item: Item) -> str:
 
 def speech(phones: Segments) -> Segments:
     return Segments.of((span for span in phones if not is_pause(span[2])), phones.duration)
+
+
+def vowels_of(phones: Segments) -> Segments:
+    return Segments.of(compress(phones, kinds_of(phones.labels)), phones.duration)
 
 
 @dataclass(frozen=True, eq=False)

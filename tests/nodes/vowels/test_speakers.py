@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import soundfile
 
 import voxgraph
 from voxgraph import Audio, Tiers
@@ -77,6 +78,20 @@ def test_talking_at_once_on_one_channel_is_a_doubt(talk):
     sounds, tiers = talk(1.8)
     table = table_of(Audio(sounds.sum(axis=0), 16000), tiers)
     assert (table["doubt"] == "overlap").tolist() == ((table["time"] > 1.8) & (table["time"] < 2.4)).tolist()
+
+
+def test_talking_at_once_on_a_channel_each_is_as_if_alone(talk, tmp_path):
+    sounds, tiers = talk(0.75)
+    soundfile.write(tmp_path / "talk.wav", sounds.T + 0.001 * sounds[::-1].T, 16000, "FLOAT")
+    voxgraph.save(tiers, tmp_path / "talk.TextGrid")
+    result = voxgraph.run("vowel-formants", audio=tmp_path, textgrids=tmp_path, points=[50])
+    assert list(result.status.rows()) == [("talk", "ok", "")]
+    table = result["vowels"]
+    assert "overlap" not in table["doubt"]
+    for name, sound, phones in zip(("Ann", "Bob"), sounds, tiers):
+        own, alone = table.take(table["speaker"] == name), table_of(Audio(sound, 16000), Tiers((phones,)))
+        for column in ("f0_hz", "f1_hz", "f2_hz", "ceiling_hz"):
+            assert own[column] == pytest.approx(alone[column], rel=0.03), (name, column)
 
 
 def test_one_name_in_two_recordings_is_one_person_only_under_one_speaker(said):

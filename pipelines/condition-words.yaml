@@ -13,9 +13,13 @@ steps:
   model:
     use: chain
     examples: $examples
-    features: parts/word-frames.yaml
-    # Find 1,000 typical frames, and let each frame of a recording count towards the ten that are nearest.
-    steps: [{use: audio_words, words: 1000, nearest: 10}]
-    learner: parts/tuned-svm.yaml
+    features: parts/description.yaml
+    steps:
+      # Find 1,000 typical frames, and let each frame of a recording count towards the ten that are nearest.
+      - {use: audio_words, words: 1000, nearest: 10}
+      # The descriptors' means come this far only to show which recordings are unlike these. Words cannot.
+      - {use: keep_features, keep: ["words.*", "*.mean"]}
+      - standardise
+    learner: {use: chain, steps: [{use: keep_features, keep: ["words.*"]}], learner: parts/tuned-svm.yaml}
 
 outputs: [model]

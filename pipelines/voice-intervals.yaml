@@ -38,7 +38,11 @@ steps:
     harmonicity: $harmonicity
     cepstral_peak: $cepstral_peak
     intensity: $intensity
+    cpps: true
     spans: $spans
+
+  # How the energy is shared between low and high frequencies.
+  spectrum: {use: spectral_slope, audio: $sound, spans: $spans}
 
   # One point in each glottal cycle, and how the cycles vary in length and in amplitude.
   pulses: {use: pulses, audio: $sound, pitch: $pitch}
@@ -50,7 +54,7 @@ steps:
   syllables: {use: syllable_nuclei, intensity: $intensity, pitch: $pitch}
   rate: {use: speech_rate, sounding: $sounding, syllables: $syllables, spans: $spans}
 
-  intervals: {use: interval_table, spans: $spans, parts: [$tracks, $jitter, $shimmer, $rate]}
+  intervals: {use: interval_table, spans: $spans, parts: [$tracks, $jitter, $shimmer, $rate, $spectrum]}
 
 outputs: [intervals]
 report: [audio, pitch, formants, intensity]

@@ -36,6 +36,10 @@ steps:
     harmonicity: $harmonicity
     cepstral_peak: $cepstral_peak
     intensity: $intensity
+    cpps: true
+
+  # How the energy is shared between low and high frequencies.
+  spectrum: {use: spectral_slope, audio: $sound}
 
   # One point in each glottal cycle, and how the cycles vary in length and in amplitude.
   pulses: {use: pulses, audio: $sound, pitch: $pitch}
@@ -47,7 +51,7 @@ steps:
   syllables: {use: syllable_nuclei, intensity: $intensity, pitch: $pitch}
   rate: {use: speech_rate, sounding: $sounding, syllables: $syllables}
 
-  measures: {use: as_measures, parts: [$tracks, $jitter, $shimmer, $rate]}
+  measures: {use: as_measures, parts: [$tracks, $jitter, $shimmer, $rate, $spectrum]}
 
 outputs: [measures]
 report: [audio, sounding, syllables, pitch, formants, intensity, harmonicity]

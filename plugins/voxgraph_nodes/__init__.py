@@ -65,7 +65,13 @@ def voxgraph_jobs() -> dict[str, list[str]]:
     return {
         "Convert an accent": ["accent"],
         "Align, recognise and score phones": ["align", "pronounce", "recognise", "posteriorgram"],
-        "Measure voices and vowels": ["voice", "voice-intervals", "vowels", "vowel-formants"],
+        "Measure voices and vowels": [
+            "voice",
+            "voice-features",
+            "voice-intervals",
+            "vowels",
+            "vowel-formants",
+        ],
         "Track a recording over time": [
             "mfcc",
             "pitch",

@@ -21,7 +21,7 @@ from voxgraph_nodes.recording_classifiers.scaling import standardise
 STORED = Path(__file__).parents[1] / "stored/format-1"
 CEPSTRA = {"use": "parts/cepstra.yaml"}
 SOUNDS = [vowel(100 + 9 * n, (700 - 50 * n, 1200 + 90 * n), 0.3) for n in range(6)] + [noise(0.3), noise(0.4)]
-RECORDINGS = Corpus.of(SOUNDS, label=list("aabbccdd"), speaker=list("12345678"))
+RECORDINGS = Corpus.of(SOUNDS, label=list("aabbccdd"), speaker=list("12345678"), age=list("12345678"))
 PHONES = Examples.of(
     (sound, Segments.of([(0, 0.3, label)], 0.3)) for sound, label in zip(SOUNDS[1::2], ["aa", "iy", "m", "s"])
 )
@@ -35,12 +35,16 @@ RECIPES = {
         ],
         "learner": {"use": "calibrate", "learner": "ridge", "folds": 2},
     },
+    "number": {
+        "steps": [{"use": "word_statistics", "words": 2}, "standardise"],
+        "learner": {"use": "calibrate", "learner": "ridge", "folds": 2},
+    },
     "vote": {
         "steps": [{"use": "word_statistics", "words": 2}, "standardise"],
         "learner": {"use": "fuse", "learners": ["svm", "ridge"], "by": "vote"},
     },
 }
-pytestmark = pytest.mark.filterwarnings("ignore:unlike the training recordings")
+pytestmark = pytest.mark.filterwarnings("ignore:unlike the training")
 KINDS = ["knn", "gaussian", "frame_svm", "tandem", *RECIPES, "stored knn", "stored condition"]
 # These arrays may have any length, which only the features that come in or the next step can contradict.
 FOUND_IN_USE = {"weights": ("shorter", "longer"), "chosen": ("shorter", "longer"), "columns": ("too high",)}
@@ -53,7 +57,8 @@ def saved(request, tmp_path_factory):
     if kind.startswith("stored"):
         path = STORED / f"{kind.split()[1]}.npz"
     elif kind in RECIPES:
-        voxgraph.save(voxgraph.stage("chain", features=CEPSTRA, **RECIPES[kind])(RECORDINGS), path)
+        examples = voxgraph.stage("labelled", score="age")(RECORDINGS) if kind == "number" else RECORDINGS
+        voxgraph.save(voxgraph.stage("chain", features=CEPSTRA, **RECIPES[kind])(examples), path)
     else:
         voxgraph.save(voxgraph.stage(kind, features=CEPSTRA)(PHONES), path)
     answer(voxgraph.load(path, Model))
@@ -86,7 +91,7 @@ def array_edits(field, array):
     yield "NaN", with_last(array, np.nan)
     yield "minus infinity", with_last(array, -np.inf)
     yield "infinity", with_last(array, np.inf)
-    if array.ndim > 1:
+    if array.ndim > 1 and array.shape[-1] > 1:
         yield "narrower", array[..., :1]
     if array.dtype.kind == "i":
         yield "negative", with_last(array, -1)

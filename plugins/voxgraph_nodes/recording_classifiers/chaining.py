@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from voxgraph import Array, Audio, Corpus, Measures
+from voxgraph_nodes.recording_classifiers.familiarity import Familiarity, learn_familiarity
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
-from voxgraph_nodes.recording_classifiers.fingerprints import digests_of
+from voxgraph_nodes.recording_classifiers.fingerprints import fingerprint
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Transform, check_front_end
+from voxgraph_nodes.recording_classifiers.remembering import map_once
 from voxgraph_nodes.recording_classifiers.scaling import Standardiser
-from voxgraph_nodes.validation import check_labels_of
+from voxgraph_nodes.validation import check_indices, check_labels_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -19,18 +21,32 @@ class Chain(Classifier):
     features: Callable[[Audio], Any] | None
     steps: tuple[Transform, ...]
     classifier: Classifier
+    familiarity: Familiarity | None = None
 
     def __post_init__(self) -> None:
         check_labels_of("classifier", self.classifier, self.labels)
         if self.steps and isinstance(self.steps[-1], Standardiser):
             self.steps[-1].check_constants_unused(self.classifier)
+            if self.familiarity:
+                check_indices("places", self.familiarity.places, (None,), len(self.steps[-1].outputs))
 
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
+        return self.classifier.scores(self._prepared(corpus))
+
+    def scores_and_unlikeness(self, corpus: Corpus[Any]) -> Corpus[tuple[Array, float]]:
+        corpus = self._prepared(corpus)
+        found = self.classifier.scores_and_unlikeness(corpus)
+        if not self.familiarity:
+            return found
+        own = dict(zip(corpus.ids, self.familiarity.unlikeness(FeatureMatrix.of(corpus))))
+        return found.holding((scores, max(inner, own[id])) for id, (scores, inner) in zip(found.ids, found))
+
+    def _prepared(self, corpus: Corpus[Any]) -> Corpus[Any]:
         if self.features:
-            corpus = corpus.map(self.features)
+            corpus = map_once(corpus, self.features)
         for step in self.steps:
             corpus = step.apply(corpus)
-        return self.classifier.scores(corpus)
+        return corpus
 
     def weights(self) -> Mapping[str, Array]:
         return self.classifier.weights()
@@ -50,27 +66,32 @@ def chain(
 ) -> Chain:
     """Learn a model that holds every step from the recording to its label.
 
+    If the last step is `standardise`, the model also learns to doubt recordings that are unlike these.
+
     Args:
         features: Describes one recording, and learns nothing. Without it, the examples are features already.
         steps: Each learns from what the one before gives: `standardise`, `select_features`, `audio_words`.
         learner: Learns the labels from the last step's result: `svm`, `logistic`, `tune`, `calibrate`.
     """
-    digests: tuple[str, ...] = ()
+    heard = []
     if features:
         check_front_end(features)
-        digests = digests_of(examples)
-        examples = _loaded_if_measures(examples.map(features))
+        heard = list(map_once(examples, fingerprint))
+        examples = _loaded_if_measures(map_once(examples, features))
     learnt = []
     for step in steps:
         learnt.append(step(examples))
         examples = learnt[-1].apply(examples)
     classifier = learner(examples)
+    standardised = learnt and isinstance(learnt[-1], Standardiser)
     return Chain(
         labels=classifier.labels,
-        trained_on=digests or classifier.trained_on,
+        trained_on=tuple(found.digest for found in heard) or classifier.trained_on,
+        lowest_rate=min((found.rate for found in heard), default=classifier.lowest_rate),
         features=features,
         steps=tuple(learnt),
         classifier=classifier,
+        familiarity=learn_familiarity(FeatureMatrix.of(examples)) if standardised else None,
     )
 
 

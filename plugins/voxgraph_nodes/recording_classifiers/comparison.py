@@ -11,10 +11,11 @@ from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import group_of
 from voxgraph_nodes.recording_classifiers.feature_selection import Selection
 from voxgraph_nodes.recording_classifiers.folds import Folds, Seed
+from voxgraph_nodes.recording_classifiers.labels import score_name
 from voxgraph_nodes.recording_classifiers.models import Learner, check_front_end
+from voxgraph_nodes.recording_classifiers.outcomes import Outcomes
+from voxgraph_nodes.recording_classifiers.remembering import remembering
 from voxgraph_nodes.recording_classifiers.rounds import refuse_trained_on
-
-FIGURES = ("uar", "low", "high")
 
 
 def compare_recipes(
@@ -27,7 +28,8 @@ def compare_recipes(
 ) -> Table:
     """The UAR of each recipe on the same unseen speakers, with its 95% interval from `low` to `high`.
 
-    The best of many recipes owes some of its lead to luck. Confirm it on other speakers.
+    For numbers it is the mean absolute error, `mae`. The best of many recipes owes some of its lead to
+    luck. Confirm it on other speakers.
 
     Args:
         recipes: By name.
@@ -38,8 +40,8 @@ def compare_recipes(
     if not recipes:
         raise ValueError("there is nothing to compare. Name some: recipes: {study: condition-psp}")
     validation = CrossValidation.plan(examples, split, folds, seed)
-    rows = [(name, *_figures(validation, recipe)) for name, recipe in recipes.items()]
-    return Table.of(("recipe", *FIGURES), rows)
+    with remembering():
+        return _table("recipe", {name: validation.result(recipe) for name, recipe in recipes.items()})
 
 
 @internal
@@ -52,7 +54,7 @@ def compare_groups(
     split: str | None = None,
     seed: Seed = 0,
 ) -> Table:
-    """The UAR of each group of features on its own, best first, with its 95% interval.
+    """The UAR of each group of features on its own, best first, with its 95% interval. For numbers, `mae`.
 
     Args:
         features: Describes one recording. A feature's group is its name up to the first dot.
@@ -70,14 +72,14 @@ def compare_groups(
     if len(matrix.rows) < len(validation.corpus):
         kept = np.flatnonzero(np.isin(validation.corpus.ids, matrix.rows.ids))
         validation = CrossValidation.plan(validation.corpus.take(kept), split, folds, seed)
-    groups, rows = np.array([group_of(name) for name in matrix.names]), []
+    groups, results = np.array([group_of(name) for name in matrix.names]), {}
     for group in dict.fromkeys(groups.tolist()):
         alone = Selection(names=matrix.names, chosen=np.flatnonzero(groups == group)).apply(matrix.corpus())
-        rows.append((group, *_figures(replace(validation, corpus=alone), learner)))
-    table = Table.of(("group", *FIGURES), rows)
-    return table.take(np.argsort(-table["uar"], kind="stable"))
+        results[group] = replace(validation, corpus=alone).result(learner)
+    table = _table("group", results)
+    return table.take(np.argsort(table["mae"] if score_name(examples) else -table["uar"], kind="stable"))
 
 
-def _figures(validation: CrossValidation, learner: Learner) -> tuple[float, float, float]:
-    scores, _ = validation.run(learner)
-    return validation.uar_with_interval(scores)
+def _table(kind: str, results: Mapping[str, Outcomes]) -> Table:
+    header = kind, next(iter(results.values())).measure, "low", "high"
+    return Table.of(header, [(name, *outcomes.estimate()) for name, outcomes in results.items()])

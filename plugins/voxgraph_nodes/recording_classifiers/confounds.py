@@ -2,57 +2,75 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import isfinite
+from datetime import datetime
 
 import numpy as np
 
 from voxgraph import Array
-from voxgraph_nodes.recording_classifiers.linear import balanced_weights, fit_linear
+from voxgraph_nodes.corpus.cell_values import mostly_read, numbers_in, without_missing
+from voxgraph_nodes.corpus.columns import column_names
+from voxgraph_nodes.corpus.dates import dates_in
+from voxgraph_nodes.recording_classifiers.cross_validation import CrossValidation
+from voxgraph_nodes.recording_classifiers.labels import SCORE_NAME
+from voxgraph_nodes.recording_classifiers.linear import fit_linear
 from voxgraph_nodes.recording_classifiers.moments import present_moments
-from voxgraph_nodes.recording_classifiers.rounds import Round
+from voxgraph_nodes.recording_classifiers.targets import training_weights
 
+NOT_CONFOUNDS = ("label", SCORE_NAME, "speaker", "start", "end", "transcript")
 MOST_VALUES = 100  # of a column of text; rarer ones count as unknown
-LARGEST_NUMBER = 1e15  # a larger one is a code, not a measurement
+# A clinic may see its patients in one year, month or day, on one day of the week, or at one hour.
+PARTS_OF_A_DATE = ("%Y", "%Y-%m", "%Y-%m-%d", "%a", "%H")
 
 
-def predict_from(cells: Sequence[str], classes: Array, rounds: Sequence[Round]) -> Array:
-    """Each tested item's class by logistic regression on one column, fitted anew in each round."""
-    predicted = np.zeros_like(classes)
-    for each in rounds:
-        design, known = _design(cells, each.trained), classes[each.trained]
-        coefficients, biases = fit_linear(
-            design[each.trained], known, balanced_weights(known), loss="logistic"
-        )
-        predicted[each.tested] = (design[each.tested] @ coefficients + biases).argmax(axis=1)
-    return predicted
+def scores_alone(validation: CrossValidation) -> dict[str, Array]:
+    """By column, each tested item's scores from a regression on that column, fitted anew in each round."""
+    found, truth, present = {}, validation.truth, np.zeros(1, int)
+    if len(validation.labels) > 1:  # a saved model may know more classes than are present
+        present, truth = np.unique(truth, return_inverse=True)
+    weights = [training_weights(validation.corpus.take(np.flatnonzero(r.trained))) for r in validation.rounds]
+    for name, cells in _columns(validation).items():
+        views = _views(without_missing(cells))
+        scores = np.full((len(cells), len(validation.labels)), -1e9)
+        for planned, own in zip(validation.rounds, weights) if views else ():
+            design = np.hstack([_design(view, planned.trained) for view in views])
+            slopes, biases = fit_linear(design[planned.trained], truth[planned.trained], own, loss="logistic")
+            scores[np.ix_(planned.tested, present)] = design[planned.tested] @ slopes + biases
+            found[name] = scores
+    return found
 
 
-def could_predict(cells: Sequence[str]) -> bool:
-    """Whether a column holds numbers, or text whose values mostly recur, unlike names and free notes."""
+def _columns(validation: CrossValidation) -> dict[str, list[str]]:
+    """All that is known of each recording besides how it sounds."""
+    names = [name for name in column_names(validation.corpus.items) if name not in NOT_CONFOUNDS]
+    columns = {name: validation.corpus.column(name) for name in names if name != validation.split}
+    duration = "audio duration" if "duration" in columns else "duration"
+    columns[duration] = [str(found.duration) for found in validation.fingerprints]
+    if len({found.rate for found in validation.fingerprints}) > 1:
+        columns["the sample rate"] = [f"{found.rate} Hz" for found in validation.fingerprints]
+    return columns
+
+
+def _views(cells: Sequence[str]) -> list[Array]:
+    """A column as arrays of numbers or of text. Names and free notes, which seldom recur, give none."""
+    numbers = numbers_in(cells)
+    # A decimal such as 3.2019 is no date, but 20190304 may be.
+    dates = dates_in(["" if abs(number) < 1e7 else cell for cell, number in zip(cells, numbers)])
+    times = np.array([(date - datetime(2000, 1, 1)).total_seconds() if date else np.nan for date in dates])
+    if mostly_read(times, cells):
+        parts = [[date.strftime(part) if date else "" for date in dates] for part in PARTS_OF_A_DATE]
+        return [times, *map(np.array, parts)]
+    if mostly_read(numbers, cells):
+        return [numbers]
     filled = [cell for cell in cells if cell]
-    return _numeric(cells) or 0 < len(set(filled)) <= len(filled) / 2
+    return [np.char.lower(cells)] if 0 < len(set(filled)) <= len(filled) / 2 else []
 
 
-def _numeric(cells: Sequence[str]) -> bool:
-    """Whether most filled cells are numbers. The others, such as 'unknown', then count as missing."""
-    return 2 * sum(isfinite(_number(cell)) for cell in cells) > sum(map(bool, cells))
-
-
-def _design(cells: Sequence[str], trained: Array) -> Array:
+def _design(view: Array, trained: Array) -> Array:
     """A number and its square, so that a class may lie in the middle; or a mark for each value of text."""
-    if _numeric(cells):
-        numbers = np.array([_number(cell) for cell in cells])
-        present = np.isfinite(numbers)
-        (mean,), (spread,) = present_moments(numbers[trained, None])
-        standard = np.where(present, np.nan_to_num((numbers - mean) / (spread or 1)), 0)
+    if view.dtype.kind == "f":
+        present = np.isfinite(view)
+        (mean,), (spread,) = present_moments(view[trained, None])
+        standard = np.where(present, np.nan_to_num((view - mean) / (spread or 1)), 0)
         return np.column_stack([standard, standard**2, ~present])
-    text = np.array([cell.casefold() for cell in cells])
-    common = [value for value, _ in Counter(text[trained].tolist()).most_common(MOST_VALUES)]
-    return np.asarray(text[:, None] == common, np.float64)
-
-
-def _number(cell: str) -> float:
-    try:
-        return float(cell) if abs(float(cell)) < LARGEST_NUMBER else np.nan
-    except ValueError:
-        return np.nan
+    common = [value for value, _ in Counter(view[trained].tolist()).most_common(MOST_VALUES)]
+    return np.asarray(view[:, None] == common, np.float64)

@@ -30,21 +30,25 @@ def speaker_folds(corpus: Corpus[Any], count: int, seed: int = 0) -> list[Array]
     return [fold_of[speakers] == fold for fold in range(count)]
 
 
-def unseen_scores(model: Classifier, corpus: Corpus[Any], labels: Sequence[str]) -> Array:
-    """Items by labels, NaN for an item that was skipped. The model sees no manifest column."""
+def unseen_scores(model: Classifier, corpus: Corpus[Any], labels: Sequence[str]) -> tuple[Array, Array]:
+    """Items by labels, NaN for an item that was skipped, and each item's unlikeness.
+
+    The model sees no manifest column.
+    """
     if tuple(labels) != model.labels:
         absent = ", ".join(sorted(set(labels) ^ set(model.labels)))
         raise ValueError(f"a training part has no recording of the class {absent}. It needs more speakers")
     blind = replace(corpus, items=tuple(replace(item, columns={}) for item in corpus.items))
-    found = {item.id: item.value for item in model.scores(blind).entries()}
-    for scores in found.values():
+    found = {item.id: item.value for item in model.scores_and_unlikeness(blind).entries()}
+    for scores, _ in found.values():
         if np.shape(scores) != (len(labels),) or not np.isfinite(scores).all():
             raise ValueError(
                 f"the model ({type(model).__name__}) gave the scores {np.ravel(scores)[:8].tolist()}, "
                 f"where each of its {len(labels)} labels needs one finite number. "
                 "It is damaged, or was not trained properly"
             )
-    return np.array([found.get(id, np.full(len(labels), np.nan)) for id in corpus.ids], np.float64)
+    rows, unlikeness = zip(*(found.get(id, (np.full(len(labels), np.nan), 0)) for id in corpus.ids))
+    return np.array(rows, np.float64), np.array(unlikeness, np.float64)
 
 
 def held_out_scores(learner: Learner, corpus: Corpus[Any], folds: Iterable[Array]) -> Array:
@@ -53,5 +57,5 @@ def held_out_scores(learner: Learner, corpus: Corpus[Any], folds: Iterable[Array
     scores = np.full((len(corpus), len(labels)), np.nan)
     for tested in folds:
         model = learner(corpus.take(np.flatnonzero(~tested)))
-        scores[tested] = unseen_scores(model, corpus.take(np.flatnonzero(tested)), labels)
+        scores[tested] = unseen_scores(model, corpus.take(np.flatnonzero(tested)), labels)[0]
     return scores

@@ -35,9 +35,14 @@ class Vote(Classifier):
             check_labels_of("member", member, self.labels)
 
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
-        scores = np.stack([unseen_scores(member, corpus, self.labels) for member in self.members], axis=1)
+        found = self.scores_and_unlikeness(corpus)
+        return found.holding(scores for scores, _ in found)
+
+    def scores_and_unlikeness(self, corpus: Corpus[Any]) -> Corpus[tuple[Array, float]]:
+        answers = [unseen_scores(member, corpus, self.labels) for member in self.members]
+        scores, unlikeness = (np.stack(parts, axis=1) for parts in zip(*answers))
         scored = np.flatnonzero(np.isfinite(scores).all(axis=(1, 2)))
-        return corpus.take(scored).holding(self.combine(scores[scored]))
+        return corpus.take(scored).holding(zip(self.combine(scores[scored]), unlikeness[scored].max(axis=1)))
 
     def combine(self, scores: Array) -> Array:
         """From items by members by labels to items by labels."""
@@ -152,7 +157,13 @@ def calibrate(examples: Corpus[Any], *, learner: Learner, folds: Folds = 5) -> V
 def _trained_fields(learners: Sequence[Learner], examples: Corpus[Any]) -> dict[str, Any]:
     members = tuple(learner(examples) for learner in learners)
     digests = tuple(dict.fromkeys(digest for member in members for digest in member.trained_on))
-    return {"members": members, "labels": members[0].labels, "trained_on": digests}
+    lowest_rate = max(member.lowest_rate for member in members)
+    return {
+        "members": members,
+        "labels": members[0].labels,
+        "trained_on": digests,
+        "lowest_rate": lowest_rate,
+    }
 
 
 def _discriminant(scores: Array, classes: Array, weights: Array) -> tuple[Array, Array]:

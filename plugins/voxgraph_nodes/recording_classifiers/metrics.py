@@ -1,12 +1,21 @@
 """Confusion matrices, unweighted average recall (UAR), ranks and intervals. Classes are numbered from 0."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from voxgraph import Array, Confusion
 
 DRAWS = 2000
+
+
+class Estimate(NamedTuple):
+    """A figure, and the two ends of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 def cross_counts(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None) -> Array:
@@ -22,16 +31,20 @@ def speaker_weights(speakers: Array, classes: Array) -> Array:
 
 def mid_ranks(values: Array, weights: Array) -> Array:
     """The share of the weight that lies below each value, with half of that at the value itself."""
-    places = np.unique(values, return_inverse=True)[1]
+    places = values if values.dtype.kind == "i" else np.unique(values, return_inverse=True)[1]
     shares = np.bincount(places, weights) / weights.sum()
     return np.asarray((shares.cumsum() - shares / 2)[places])
+
+
+def mean_of(values: Array, weights: Array) -> float:
+    return float(weights @ values / weights.sum())
 
 
 def correlation(first: Array, second: Array, weights: Array) -> float:
     """Pearson's, or NaN if either is constant."""
     if not (np.ptp(first) and np.ptp(second)):
         return np.nan
-    first, second = (values - weights @ values / weights.sum() for values in (first, second))
+    first, second = (values - mean_of(values, weights) for values in (first, second))
     return float(weights @ (first * second) / np.sqrt((weights @ first**2) * (weights @ second**2)))
 
 
@@ -83,14 +96,14 @@ def uar_interval(truth: Array, predicted: Array, speakers: Array) -> tuple[float
     return float(np.quantile(worst, 0.025)), float(np.quantile(best, 0.975))
 
 
-def speaker_interval(
+def speaker_estimate(
     statistic: Callable[[Array], float],
     weights: Array,
     speakers: Array,
     limits: tuple[float, float],
     count: int | None = None,
-) -> tuple[float, float]:
-    """A 95% interval for any statistic of weighted recordings, in the manner of `uar_interval`.
+) -> Estimate:
+    """Any statistic of weighted recordings, with an interval in the manner of `uar_interval`.
 
     Args:
         limits: What the imagined speaker scores for the lower end, and for the upper.
@@ -98,12 +111,12 @@ def speaker_interval(
     """
     speakers, random = np.unique(speakers, return_inverse=True)[1], np.random.default_rng(0)
     if not speakers.any():
-        return np.nan, np.nan
+        return Estimate(statistic(weights), np.nan, np.nan)
     total = speakers.max() + 1
     drawn = np.array([statistic(weights * random.exponential(size=total)[speakers]) for _ in range(DRAWS)])
     imagined = random.beta(1, count or total, DRAWS)
     lowest, highest = (drawn + imagined * (limit - drawn) for limit in limits)
-    return float(np.quantile(lowest, 0.025)), float(np.quantile(highest, 0.975))
+    return Estimate(statistic(weights), float(np.quantile(lowest, 0.025)), float(np.quantile(highest, 0.975)))
 
 
 def softmax(scores: Array) -> Array:

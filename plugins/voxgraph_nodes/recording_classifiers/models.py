@@ -37,9 +37,16 @@ class Classifier(Model, ABC):
     [[1.0, 2.0]]
     """
 
+    lowest_rate: int = 0  # of the training recordings, if it is known
+
     @abstractmethod
     def scores(self, corpus: Corpus[Any]) -> Corpus[Array]:
         """A finite score for each of `labels`, higher when likelier, that depends on that item alone."""
+
+    def scores_and_unlikeness(self, corpus: Corpus[Any]) -> Corpus[tuple[Array, float]]:
+        """With each item's scores, a number that is over 1 if it is unlike those that were learnt from."""
+        scored = self.scores(corpus).load()
+        return scored.holding((scores, 0.0) for scores in scored)
 
     def weights(self) -> Mapping[str, Array]:
         """How far the scores move with one standard deviation of each named feature, if that is known."""

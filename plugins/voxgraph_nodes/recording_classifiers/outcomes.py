@@ -1,14 +1,18 @@
 """Answers beside the truth, and the one figure that sums them up. Each speaker counts once in a class."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from voxgraph import Array
 from voxgraph_nodes.recording_classifiers.metrics import (
+    Estimate,
     confusion_counts,
-    speaker_interval,
+    correlation,
+    mean_of,
+    mid_ranks,
+    speaker_estimate,
     speaker_weights,
     uar,
     uar_interval,
@@ -33,6 +37,11 @@ class Outcomes:
     def numeric(self) -> bool:
         return len(self.labels) == 1
 
+    @property
+    def measure(self) -> str:
+        """The name of `figure`."""
+        return "mae" if self.numeric else "uar"
+
     @cached_property
     def weights(self) -> Array:
         return speaker_weights(self.speakers, np.zeros_like(self.speakers) if self.numeric else self.truth)
@@ -43,17 +52,24 @@ class Outcomes:
     def figure(self) -> float:
         """The UAR of classes, or the mean absolute error of numbers."""
         if self.numeric:
-            return float(np.average(np.abs(self.predicted - self.truth), weights=self.weights))
+            return mean_of(np.abs(self.predicted - self.truth), self.weights)
         return uar(self.confusion(self.weights))
 
-    def interval(self) -> tuple[float, float]:
-        """The two ends of the figure's 95% interval."""
+    def estimate(self) -> Estimate:
+        """That figure with its interval."""
         if not self.numeric:
-            return uar_interval(self.truth, self.predicted, self.speakers)
+            return Estimate(self.figure(), *uar_interval(self.truth, self.predicted, self.speakers))
         errors = np.abs(self.predicted - self.truth)
-        return speaker_interval(
-            lambda weights: weights @ errors / weights.sum(), self.weights, self.speakers, (0, errors.max())
-        )
+        return speaker_estimate(partial(mean_of, errors), self.weights, self.speakers, (0, errors.max()))
+
+    def spearman(self) -> Estimate:
+        """The correlation of the numbers' ranks."""
+        first, second = (np.unique(each, return_inverse=True)[1] for each in (self.truth, self.predicted))
+
+        def statistic(weights: Array) -> float:
+            return correlation(mid_ranks(first, weights), mid_ranks(second, weights), weights)
+
+        return speaker_estimate(statistic, self.weights, self.speakers, (-1, 1))
 
 
 def predicted_from(scores: Array) -> Array:

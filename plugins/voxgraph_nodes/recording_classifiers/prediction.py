@@ -6,35 +6,63 @@ from typing import Annotated
 import numpy as np
 
 from voxgraph import Array, Audio, Corpus, Model, Range, Table, flag
+from voxgraph_nodes.recording_classifiers.decisions import prediction_columns
+from voxgraph_nodes.recording_classifiers.familiarity import with_doubt
 from voxgraph_nodes.recording_classifiers.feature_names import contour_of, group_of
 from voxgraph_nodes.recording_classifiers.fingerprints import fault_of
 from voxgraph_nodes.recording_classifiers.folds import unseen_scores
 from voxgraph_nodes.recording_classifiers.models import Classifier, summed_weights
+from voxgraph_nodes.recording_classifiers.outcomes import predicted_from
+
+FULL_RATE = 16000  # holds all that the bundled front ends use
+NARROW_UNLIKENESS = 2
 
 
 def predict(audio: Audio, model: Model) -> Table:
-    """The likeliest label of a recording, `predicted`, and a `score_LABEL` for each class.
+    """The likeliest label of a recording, `predicted`, and a `score_LABEL` for each class, or its number.
 
-    A recording that the model learnt from is flagged, since being right about it proves nothing.
+    A recording that the model learnt from is flagged, since being right about it proves nothing. So is one
+    that is unlike those it learnt from, and its scores are drawn towards each other.
     """
+    model = as_classifier(model)
+    if fault := fault_of(audio):
+        raise ValueError(fault)
+    if audio.digest in model.trained_on:
+        flag("the model was trained on this very recording, so this is no test of it")
+    scores, (unlikeness,) = doubted_scores(model, Corpus.of([audio]), model.labels, [audio.rate])
+    if _too_narrow(model, audio.rate):
+        flag(
+            f"it was recorded at {audio.rate} Hz, and the model learnt from {model.lowest_rate} Hz or more, "
+            "so the answer means little. Train a model on recordings of this rate"
+        )
+    elif unlikeness > 1:
+        flag(
+            f"unlike the training speakers ({unlikeness:.2f}, where they stay under 1), so the answer means "
+            "little. Check the microphone, the room, the language and what is said"
+        )
+    return Table(prediction_columns(model.labels, scores, predicted_from(scores)))
+
+
+def as_classifier(model: Model) -> Classifier:
     if not isinstance(model, Classifier):
         raise ValueError(
             f"this model ({type(model).__name__}) does not label whole recordings. "
             "Give the model.npz that `condition` or another recipe wrote"
         )
-    if fault := fault_of(audio):
-        raise ValueError(fault)
-    if audio.digest in model.trained_on:
-        flag("the model was trained on this very recording, so this is no test of it")
-    return Table(decisions(model.labels, unseen_scores(model, Corpus.of([audio]), model.labels)))
+    return model
 
 
-def decisions(labels: Sequence[str], scores: Array) -> dict[str, Array]:
-    """The columns of a table of predictions."""
-    if len(labels) == 1:
-        return {"predicted": scores[:, 0]}
-    columns = {f"score_{label}": column for label, column in zip(labels, scores.T)}
-    return {"predicted": np.array(labels)[scores.argmax(axis=1)], **columns}
+def doubted_scores(
+    model: Classifier, corpus: Corpus[Audio], labels: Sequence[str], rates: Sequence[int]
+) -> tuple[Array, Array]:
+    """The scores as users get them, and each recording's unlikeness."""
+    scores, unlikeness = unseen_scores(model, corpus, labels)
+    unlikeness = np.maximum(unlikeness, [NARROW_UNLIKENESS * _too_narrow(model, rate) for rate in rates])
+    return with_doubt(scores, unlikeness), unlikeness
+
+
+def _too_narrow(model: Classifier, rate: int) -> bool:
+    return rate < min(model.lowest_rate, FULL_RATE)
 
 
 def importance(model: Classifier, *, count: Annotated[int, Range(1)] = 15) -> Table:

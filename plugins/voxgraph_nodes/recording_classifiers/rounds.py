@@ -51,7 +51,7 @@ def _rounds_of_split(corpus: Corpus[Any], column: str) -> list[Round]:
                 f"the {column} of '{corpus.items[rows[0]].id}' is '{cell}'. Write train, development or test"
             )
     parts = np.array([PARTS[cell.casefold()] for cell in cells(corpus, column)])
-    if clash := _first_clash(corpus.column("speaker"), parts.tolist()):
+    if clash := first_clash(corpus.column("speaker"), parts.tolist()):
         raise ValueError(
             f"speaker '{corpus.column('speaker')[clash[0]]}' is in both {' and '.join(parts[clash])}, so the "
             f"model could pass by recognising them. Give all of a speaker's recordings the same {column}"
@@ -69,7 +69,7 @@ def _rounds_of_split(corpus: Corpus[Any], column: str) -> list[Round]:
 
 def refuse_copies(corpus: Corpus[Any], digests: Sequence[str]) -> None:
     """The same sound under two speakers' names could fall on both sides of any split."""
-    if clash := _first_clash(digests, corpus.column("speaker")):
+    if clash := first_clash(digests, corpus.column("speaker")):
         first, second = (f"'{corpus.ids[row]}' (speaker {corpus.column('speaker')[row]})" for row in clash)
         raise ValueError(
             f"{first} and {second} are the same recording, which could be both learnt from and tested. "
@@ -87,7 +87,7 @@ def refuse_trained_on(holder: object, tested: dict[str, str]) -> None:
             )
 
 
-def _first_clash(keys: Sequence[str], sides: Sequence[str]) -> list[int]:
+def first_clash(keys: Sequence[str], sides: Sequence[str]) -> list[int]:
     """The first two rows that share a key but not a side, if there are any."""
     firsts: dict[str, int] = {}
     for row, key in enumerate(keys):

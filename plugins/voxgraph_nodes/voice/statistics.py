@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voxgraph import Frames, Segments, Table
+from voxgraph import Frames, Measures, Segments, Table
 from voxgraph_nodes.voice.grid import voiced_at
 from voxgraph_nodes.voice.intervals import Grouped, or_whole
 
@@ -16,8 +16,14 @@ def track_statistics(
     cepstral_peak: Frames,
     intensity: Frames,
     spans: Segments | None = None,
+    *,
+    cpps: bool = False,
 ) -> Table:
-    """The centre and spread of each track, in a row for each span or one for the whole recording."""
+    """The centre and spread of each track, in a row for each span or one for the whole recording.
+
+    Args:
+        cpps: Also give `cpp_db`, which is smoothed, under the name by which clinics know it: `cpps_db`.
+    """
     tier = or_whole(spans, pitch.clock.duration)
     tracks = (pitch, formants, harmonicity, cepstral_peak, intensity)
     # The span that each frame of each track lies in, or -1.
@@ -60,7 +66,16 @@ def track_statistics(
             "hnr_sd_db": deviation["hnr"],
             "cpp_db": mean["cpp"],
             "cpp_voiced_db": mean["cpp_voiced"],
+            **({"cpps_db": mean["cpp"]} if cpps else {}),
             "intensity_db": 10 * np.log10(np.where(mean["energy"] > 0, mean["energy"], np.nan)),
             "intensity_sd_db": deviation["level"],
         }
     )
+
+
+def voiced_statistics(frames: Frames, pitch: Frames) -> Measures:
+    """Each column's mean and standard deviation over the voiced frames, as `COLUMN.mean` and `COLUMN.sd`."""
+    voiced = np.where(voiced_at(pitch, frames.times), 0, -1)
+    moments = Grouped(1, **{name: (column, voiced) for name, column in zip(frames.columns, frames.data.T)})
+    names = tuple(f"{name}.{statistic}" for name in frames.columns for statistic in ("mean", "sd"))
+    return Measures(names, np.hstack([[*moments.mean().values()], [*moments.deviation().values()]]).ravel())

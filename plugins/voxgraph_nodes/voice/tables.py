@@ -13,9 +13,14 @@ def interval_table(spans: Segments, parts: Sequence[Table]) -> Table:
     return Table(columns | {name: column for part in parts for name, column in part.columns.items()})
 
 
-def as_measures(parts: Sequence[Table]) -> Measures:
+def as_measures(parts: Sequence[Table | Measures]) -> Measures:
     """Set the figures of several steps side by side, as the measures of one recording."""
-    if any(len(part) != 1 for part in parts):
-        raise ValueError("each part must have one row. For figures per interval, use interval_table")
-    columns = {name: column[0] for part in parts for name, column in part.columns.items()}
-    return Measures(tuple(columns), np.array(list(columns.values()), np.float64))
+    figures: dict[str, float] = {}
+    for part in parts:
+        if isinstance(part, Measures):
+            figures.update(zip(part.names, part.values))
+        elif len(part) == 1:
+            figures.update(zip(part.columns, *part.rows()))
+        else:
+            raise ValueError("each part must have one row. For figures per interval, use interval_table")
+    return Measures(tuple(figures), np.array(list(figures.values()), np.float64))

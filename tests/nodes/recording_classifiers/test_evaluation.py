@@ -1,15 +1,19 @@
+from datetime import date, timedelta
 from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import balanced_accuracy_score
+from scipy import stats
+from sklearn.metrics import balanced_accuracy_score, mean_absolute_error
 
-from voxgraph import Audio, Corpus, Doubt, Model
+from voxgraph import Audio, Corpus, Doubt, Model, Table
 from voxgraph.testing import check_node
+from voxgraph_nodes.recording_classifiers import remembering
 from voxgraph_nodes.recording_classifiers.chaining import chain
 from voxgraph_nodes.recording_classifiers.comparison import compare_groups, compare_recipes
+from voxgraph_nodes.recording_classifiers.decisions import decide
 from voxgraph_nodes.recording_classifiers.evaluation import cross_validate
 from voxgraph_nodes.recording_classifiers.feature_selection import select_features
 from voxgraph_nodes.recording_classifiers.fingerprints import audible
@@ -134,9 +138,9 @@ def test_a_model_that_has_heard_a_tested_recording_is_refused_whatever_its_name(
 
 def test_a_model_under_test_sees_no_column_of_the_manifest(corpus, recipe):
     class Peeking(type(recipe(corpus()))):
-        def scores(self, part):
+        def scores_and_unlikeness(self, part):
             assert not any(item.columns for item in part.items)
-            return super().scores(part)
+            return super().scores_and_unlikeness(part)
 
     assert cross_validate(corpus(), recipe=lambda part: Peeking(**vars(recipe(part)))).metrics["uar"] > 0.9
 
@@ -189,7 +193,7 @@ def test_prediction_names_the_class_and_doubts_what_it_should(corpus, recipe):
     table = check_node(predict, Audio(DATA[3] + 0.01, 100), model)
     assert list(table.columns) == ["predicted", "score_0", "score_1"] and table["predicted"] == ["1"]
     assert check_node(importance, model, count=3)["feature"][0] == "g0.f4"
-    with pytest.warns(Doubt, match="unlike the training recordings: 100%"):
+    with pytest.warns(Doubt, match="unlike the training (recordings: 100%|speakers)"):
         predict(Audio(DATA[3] + 99, 100), model)
     with pytest.warns(Doubt, match="trained on this very recording"):
         predict(Audio(DATA[3], 100), model)
@@ -200,3 +204,132 @@ def test_prediction_names_the_class_and_doubts_what_it_should(corpus, recipe):
         predict(Audio(np.arange(13), 100), model)
     with pytest.raises(ValueError, match="does not label whole recordings"):
         predict(Audio(DATA[0], 100), Model())
+
+
+def test_a_patient_with_twenty_takes_counts_once(sounds, recipe):
+    model = recipe(sounds(DATA, label=CLASSES))
+    rows = np.r_[np.arange(0, 60, 3), [0] * 19]
+    labels = np.where(rows == 0, 1, CLASSES[rows])  # so the first patient is always mistaken
+    takes = DATA[rows] + np.random.default_rng(0).normal(size=(39, 12)) / 100
+    once, often = (
+        cross_validate(sounds(takes[:n], label=labels[:n], speaker=rows[:n]), model, recipe=None).metrics
+        for n in (20, 39)
+    )
+    assert often["uar"] == pytest.approx((1 + 10 / 11) / 2) and often["recordings"] == 39
+    for name in (
+        "uar",
+        "uar_interval",
+        "accuracy",
+        "sensitivity",
+        "sensitivity_interval",
+        "speakers_by_class",
+    ):
+        assert often[name] == pytest.approx(once[name]), name
+
+
+def test_a_number_is_evaluated_as_scipy_would_and_beside_its_confounds(sounds, recipe):
+    grades = np.round(DATA[:, 0] + DATA[:, 4], 1)
+    sheet = labelled(sounds(DATA, grade=grades, twice=2 * grades, speaker=range(60)), score="Grade")
+    result = cross_validate(sheet, recipe=recipe)
+    metrics, table = result.metrics, result.predictions
+    assert table["label"].tolist() == grades.tolist() and result.confusion is result.roc is None
+    assert metrics["mae"] == pytest.approx(mean_absolute_error(grades, table["predicted"]))
+    assert metrics["spearman"] == pytest.approx(stats.spearmanr(grades, table["predicted"]).statistic)
+    assert metrics["chance"] == pytest.approx(np.abs(grades - np.median(grades)).mean())
+    assert metrics["mae_interval"][0] < metrics["mae"] < metrics["mae_interval"][1] < metrics["chance"] / 2
+    assert result.confounds["suspect"].tolist() == [True, False] and result.confounds["column"][0] == "twice"
+    assert next(result.importance.rows())[::3] == ("g0.f4", "high grade")
+    assert list(compare_recipes(sheet, recipes={"a": recipe})["mae"]) == [metrics["mae"]]
+
+
+DAYS = np.random.default_rng(0).permutation(20)[SPEAKERS]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda ill, day: f"{day + 1}/{day % 12 + 1}/{2019 + 4 * ill}",
+        lambda ill, day: f"{day + 1} {('March', 'April')[ill]} 2020",
+        lambda ill, day: f"{date(2021, 1, 4) + timedelta(7 * day + ill):%m/%d/%y}",  # only the weekday tells
+        lambda ill, day: f"2020-05-{day + 1:02}T{9 + 6 * ill:02}:{day:02}:00",
+        lambda ill, day: f"2020{(3, 6, 9, 12)[ill + day % 2 * 2]:02}{day + 1:02}",  # in turns, by months
+    ],
+)
+def test_dates_that_give_the_label_away_are_reported(corpus, recipe, written):
+    days = DAYS.tolist()
+    sheet = corpus(seen=map(written, CLASSES.tolist(), days), born=map(written, (DAYS // 10).tolist(), days))
+    alone = cross_validate(sheet, recipe=recipe).metrics["alone"]
+    assert alone["seen"] >= 0.9 and alone["born"] < 0.75
+
+
+def test_a_patient_gets_one_decision_from_the_mean_of_all_takes(corpus, recipe):
+    takes = cross_validate(corpus(), recipe=recipe).predictions
+    patients = cross_validate(corpus(), recipe=recipe, per=["speaker"])
+    assert patients.predictions["id"].tolist() == list(map(str, range(20)))
+    np.testing.assert_allclose(patients.predictions["score_1"], takes["score_1"].reshape(20, 3).mean(axis=1))
+    assert (patients.metrics["decisions"], patients.metrics["recordings"]) == (20, 60)
+    visits = corpus(speaker=SPEAKERS // 2, visit=SPEAKERS % 2)
+    assert cross_validate(visits, recipe=recipe, per=["visit"]).metrics["decisions"] == 20
+    with pytest.raises(ValueError, match=r"'0' is labelled both 0 and 1.*per=visit"):
+        cross_validate(visits, recipe=recipe, per=["speaker"])
+
+
+@pytest.mark.parametrize("aim", ["sensitivity", "specificity"])
+def test_a_threshold_is_chosen_without_the_tested_speakers_and_reaches_its_aim(sounds, recipe, aim):
+    classes = np.arange(300) % 2
+    data = np.random.default_rng(0).normal(size=(300, 12)) + np.outer(classes, np.arange(12) == 4)
+    parts = np.where(np.arange(300) < 150, "train", "test")
+
+    def metrics(data):
+        sheet = sounds(data, label=np.array(["ill", "well"])[classes], speaker=range(300), split=parts)
+        return cross_validate(sheet, recipe=recipe, **{aim: 0.9}).metrics
+
+    found = metrics(data)
+    assert found["positive"] == "ill" and found[aim] == pytest.approx(0.9, abs=0.07) and found["uar"] < 0.75
+    assert metrics(np.r_[data[:150], -data[150:]])["threshold"] == found["threshold"]
+
+
+def test_a_saved_model_is_scored_as_it_is_on_some_of_its_classes(sounds, corpus, recipe):
+    names = np.array(["b", "c", "a"])
+    model = recipe(sounds(np.r_[DATA + 0.01, DATA[:9] + 9], label=names[np.r_[CLASSES, [2] * 9]]))
+    sheet = corpus(label=np.char.upper(names[CLASSES]), room=CLASSES)
+    result = cross_validate(sheet, model, recipe=None, positive="C")
+    assert result.metrics["auc"] == result.metrics["alone"]["room"] == 1 and result.metrics["chance"] == 0.5
+    assert result.confusion["b"].tolist() == [0, 30, 0]
+    for wrong, options, message in [
+        (corpus(), {}, "no class '0', only: a, b, c"),
+        (labelled(corpus(age=SPEAKERS), score="age"), {}, "predicts classes"),
+        (corpus(DATA + 0.01, label=names[CLASSES]), {}, "was trained on"),
+        (sheet, {"positive": "a"}, "to detect 'a', test some"),
+        (sheet, {"sensitivity": 0.9}, "positive=, as one of: a, b, c"),
+        (sheet, {"sensitivity": 0.9, "threshold": 0}, "Give one"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            cross_validate(wrong, model, recipe=None, **options)
+
+
+@pytest.mark.parametrize("room", [10**9, 1000, 0])
+def test_features_are_measured_once_while_memory_lasts(corpus, samples, monkeypatch, room):
+    monkeypatch.setattr(remembering, "MOST_BYTES", room)
+    calls = []
+    recipe = partial(chain, features=lambda audio: calls.append(1) or samples(audio), learner=svm)
+    assert cross_validate(corpus(), recipe=recipe).metrics["uar"] == 1
+    assert len(calls) == 60 if room > 1000 else len(calls) > 250
+
+
+def test_predictions_are_pooled_by_visit_and_decided_at_a_threshold():
+    tables = [
+        Table({"predicted": ["?"], "score_ill": [p], "score_well": [1 - p]}) for p in (0.1, 0.5, 0.9, 0.2)
+    ]
+    takes = Corpus.of(tables, speaker=list("aaab"), visit=list("1121"))
+    assert decide(takes) is takes
+    visits = check_node(decide, takes, per=["visit"])
+    assert visits.ids == ["a, 1", "a, 2", "b, 1"] and visits.items[0].columns == {
+        "speaker": "a",
+        "visit": "1",
+    }
+    assert [next(table.rows())[:2] for table in visits] == [("well", 0.3), ("ill", 0.9), ("well", 0.2)]
+    lowered = decide(takes, positive="Ill", threshold=0.2)
+    assert [table["predicted"][0] for table in lowered] == ["well", "ill", "ill", "ill"]
+    (mean,) = decide(Corpus.of([Table({"predicted": [n]}) for n in (1.0, 4.0)], id_=["x"] * 2), per=["id_"])
+    assert mean["predicted"] == [2.5]

@@ -47,6 +47,22 @@ def test_a_saved_model_labels_new_recordings(bench, clinic, recipe):
     assert [row["predicted"] for row in rows] == [row["id"] for row in rows] == ["clear", "hoarse"]
 
 
+@pytest.mark.parametrize("recipe", ["condition", "condition-vote"])
+def test_a_score_is_learnt_without_its_missing_rows_and_tested_on_another_sheet(bench, clinic, recipe):
+    rows = [f"{clinic}/{n}.wav,{n},{'NA' if n == 4 else 20 + 50 * (n % 2) + n}" for n in range(10)]
+    bench.write("m.csv", "\n".join(["path,speaker,grade", *rows]))
+    bench.write("new.csv", f"path,speaker,grade\n{clinic}/new/clear.wav,a,25\n{clinic}/new/hoarse.wav,b,75")
+    assert "--skip-failed" in run(bench, recipe, "audio=m.csv", "score=grade", "-o", "refused").output
+    run(bench, recipe, "audio=m.csv", "score=grade", "--skip-failed", "-o", "trained")
+    run(bench, "evaluate", "audio=new.csv", "score=grade", "model=trained/model.npz", "-o", "tested")
+    assert json.loads((bench.folder / "tested/metrics.json").read_text())["mae"] < 15
+    run(bench, "predict", "audio=new.csv", "model=trained/model.npz", "per=speaker", "-o", "out")
+    answers = [
+        [row["predicted"] for row in bench.table(f"{out}/predictions.csv")] for out in ("tested", "out")
+    ]
+    np.testing.assert_allclose(*np.array(answers, float), rtol=1e-4)
+
+
 def test_a_psp_model_holds_its_acoustic_model_and_no_names(clinic, tmp_path):
     voxgraph.save(voxgraph.run("condition-psp", audio=clinic / "manifest.csv")["model"], tmp_path / "m.npz")
     model = voxgraph.load(tmp_path / "m.npz", voxgraph.Model)

@@ -6,7 +6,8 @@ from parselmouth.praat import call
 
 import voxgraph
 from voxgraph import Audio, Segments, Tiers
-from voxgraph.testing import silence
+from voxgraph.testing import check_node, silence
+from voxgraph_nodes.voice.statistics import voiced_statistics
 
 
 @pytest.fixture
@@ -37,6 +38,23 @@ def test_voice_gives_praats_figures(speech, sound):
     }
     measures = measures_of(speech)
     assert {name: measures[name] for name in wanted} == pytest.approx(wanted, rel=0.03)
+
+
+def test_cpps_is_praats_with_the_settings_that_clinics_use(speech, sound):
+    cepstra = call(sound.extract_part(1, 3), "To PowerCepstrogram", 60, 0.002, 5000, 50)
+    settings = "no", 0.01, 0.001, 60, 330, 0.05, "Parabolic", 0.001, 0, "Straight", "Robust"
+    ours = measures_of(Audio(speech.samples[16000:48000], 16000))["cpps_db"]
+    assert ours == pytest.approx(call(cepstra, "Get CPPS", *settings), abs=0.5)
+
+
+def test_the_readable_table_has_the_voices_measures_and_its_voiced_descriptors(speech):
+    (features,) = voxgraph.run("voice-features", audio=speech)["features"]
+    measures, found = measures_of(speech), voxgraph.run("parts/descriptors.yaml", audio=speech)
+    assert len(features.names) == 89 and features.values[:37] == pytest.approx(measures.values, nan_ok=True)
+    voiced = found["contours"].column("mfcc.c1")[np.isfinite(found["contours"].column("pitch.semitones"))]
+    wanted = pytest.approx([voiced.mean(), voiced.std()], rel=0.01)
+    assert [features["mfcc.c1.mean"], features["mfcc.c1.sd"]] == wanted
+    check_node(voiced_statistics, found["contours"], found["pitch"])
 
 
 @pytest.mark.filterwarnings("ignore:.*no voice")

@@ -71,7 +71,8 @@ def check_ids(rows: Sequence[Row]) -> None:
         if first is not row:
             raise ValueError(
                 f"{first.where or first.path} and {row.where or row.path} would both be written as "
-                f"'{row.id}'. Remove one, or give each its own `id` in a manifest"
+                f"'{row.id}'. Remove one, or give each its own `id` in a manifest. "
+                "If the column `id` says who is speaking, rename it to `speaker`"
             )
 
 

@@ -1,0 +1,133 @@
+"""How well one class is told from the rest: sensitivity, specificity, the ROC curve and calibration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import permutations
+
+import numpy as np
+
+from voxgraph import Array, Table
+from voxgraph_nodes.recording_classifiers.decisions import are_probabilities, evidence_for, place_of
+from voxgraph_nodes.recording_classifiers.linear import fit_linear
+from voxgraph_nodes.recording_classifiers.metrics import Estimate, mean_of, speaker_estimate, speaker_weights
+from voxgraph_nodes.recording_classifiers.outcomes import Outcomes
+
+NEGATIVES = {"healthy", "control", "controls", "hc", "normal", "well", "negative", "no", "none", "false", "0"}
+BINS = 5
+
+
+def positive_class(name: str | None, labels: Sequence[str], truth: Array, needed: bool = False) -> int | None:
+    """The class that was named. Otherwise, of two, the one that is not called healthy, or else the rarer."""
+    if name or len(labels) != 2:
+        return place_of(name, labels) if name or needed else None
+    return min((1, 0), key=lambda place: (labels[place].casefold() in NEGATIVES, np.sum(truth == place)))
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """Outcomes, seen as the class `positive` against all the others."""
+
+    outcomes: Outcomes
+    positive: int
+
+    def __post_init__(self) -> None:
+        if self.ill.all() or not self.ill.any():
+            label = self.outcomes.labels[self.positive]
+            raise ValueError(f"to detect '{label}', test some speakers of that class and some of another")
+
+    @cached_property
+    def ill(self) -> Array:
+        return np.asarray(self.outcomes.truth == self.positive)
+
+    @cached_property
+    def evidence(self) -> Array:
+        return evidence_for(self.outcomes.scores, self.positive)
+
+    @cached_property
+    def weights(self) -> Array:
+        """Each speaker counts once on each side."""
+        return speaker_weights(self.outcomes.speakers, self.ill)
+
+    def estimates(self) -> dict[str, Estimate]:
+        speakers, right = self.outcomes.speakers, (self.outcomes.predicted == self.positive) == self.ill
+        found = {
+            name: speaker_estimate(partial(mean_of, right[rows]), self.weights[rows], speakers[rows], (0, 1))
+            for name, rows in (("sensitivity", self.ill), ("specificity", ~self.ill))
+        }
+        fewer = min(len(set(speakers[rows].tolist())) for rows in (self.ill, ~self.ill))
+        places = np.unique(self.evidence, return_inverse=True)[1]
+        found["auc"] = speaker_estimate(partial(auc, places, self.ill), self.weights, speakers, (0, 1), fewer)
+        if are_probabilities(self.outcomes.scores).all():
+            errors, weights = np.square(self.evidence - self.ill), self._even_weights()
+            found["brier"] = speaker_estimate(partial(mean_of, errors), weights, speakers, (0, 1))
+            found |= calibration_line(self.evidence, self.ill, weights, speakers)
+        return found
+
+    def roc(self) -> Table:
+        """A row for each threshold that gives other decisions, from none positive to all."""
+        lowered, places = np.unique(-self.evidence, return_inverse=True)
+        hits, alarms = (
+            np.r_[0, np.bincount(places, self.weights * side).cumsum()] for side in (self.ill, ~self.ill)
+        )
+        return Table(
+            {
+                "threshold": np.r_[np.inf, -lowered],
+                "sensitivity": hits / hits[-1],
+                "specificity": 1 - alarms / alarms[-1],
+            }
+        )
+
+    def threshold(self, sensitivity: float | None, specificity: float | None) -> float:
+        """The best for the other of the two that reaches the one given, midway between two scores."""
+        roc = self.roc()
+        if sensitivity:
+            row = int(np.argmax(roc["sensitivity"] >= sensitivity - 1e-9))
+        else:
+            row = int(np.sum(roc["specificity"] >= (specificity or 0) - 1e-9)) - 1
+        scores = roc["threshold"][1:]
+        return float(np.r_[np.nextafter(scores[0], np.inf), (scores[:-1] + scores[1:]) / 2, scores[-1]][row])
+
+    def calibration(self) -> Table | None:
+        """For each range of probabilities, the share that was positive, were all classes equally common."""
+        if not are_probabilities(self.outcomes.scores).all():
+            return None
+        bins, weights, rows = np.minimum(self.evidence * BINS, BINS - 1).astype(int), self._even_weights(), []
+        for number in np.unique(bins):
+            inside = bins == number
+            own, speakers = weights[inside], self.outcomes.speakers[inside]
+            observed = speaker_estimate(partial(mean_of, self.ill[inside]), own, speakers, (0, 1))
+            rows.append((mean_of(self.evidence[inside], own), *observed, len(set(speakers.tolist()))))
+        return Table.of(("score", "observed", "low", "high", "speakers"), rows)
+
+    def _even_weights(self) -> Array:
+        """The models' probabilities are for a world in which every class is equally common."""
+        truth, weights = self.outcomes.truth, self.outcomes.weights
+        return np.asarray(weights / np.bincount(truth, weights)[truth])
+
+
+def auc(places: Array, ill: Array, weights: Array) -> float:
+    """The chance that a positive outranks a negative, or half of it in a tie. `places` are whole ranks."""
+    positives, negatives = np.bincount(places, weights * ill), np.bincount(places, weights * ~ill)
+    wins, losses = (one @ (other.cumsum() - other / 2) for one, other in permutations((positives, negatives)))
+    return float(wins / (wins + losses))
+
+
+def calibration_line(chances: Array, ill: Array, weights: Array, speakers: Array) -> dict[str, Estimate]:
+    """Logistic regression of the truth on the log-odds, with sandwich intervals over speakers.
+
+    There is none if the scores part the classes completely, since the slope is then infinite.
+    """
+    odds = np.log(chances.clip(1e-6) / (1 - chances).clip(1e-6))
+    if odds[ill].min() >= odds[~ill].max() or odds[ill].max() <= odds[~ill].min():
+        return {}
+    slopes, intercepts = fit_linear(odds[:, None], ill.astype(int), weights, cost=1e6, loss="logistic")
+    line, design = np.array([slopes[0, 1], intercepts[1]]), np.column_stack([odds, np.ones(len(odds))])
+    fitted = np.exp(-np.logaddexp(0, -design @ line))
+    pulls = np.array([np.bincount(speakers, weights * (ill - fitted) * column) for column in design.T])
+    moves = np.linalg.solve(design.T * (weights * fitted * (1 - fitted)) @ design, pulls)
+    reach = 1.96 * np.linalg.norm(moves, axis=1)
+    names = ("calibration_slope", "calibration_intercept")
+    return {
+        name: Estimate(value, value - each, value + each) for name, value, each in zip(names, line, reach)
+    }

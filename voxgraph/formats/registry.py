@@ -86,7 +86,12 @@ def encode(value: object, suffix: str, id: str) -> bytes:
 
 def read_file(path: Path, kind: type[T], suffix: str) -> T:
     """Read a value. The path's suffix is given apart, because the cache knows a file only by its content."""
-    value = formats_of(kind).reader(suffix)(path)
+    try:
+        value = formats_of(kind).reader(suffix)(path)
+    except ValueError as error:
+        if path.name in str(error):
+            raise
+        raise ValueError(f"{path}: {error}") from error
     if not isinstance(value, kind):
         raise ValueError(f"{path} holds {type(value).__name__}, not {kind.__name__}")
     return value

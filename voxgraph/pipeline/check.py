@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from voxgraph.catalogue import catalogue
+from voxgraph.pipeline.arguments import use_of
 from voxgraph.pipeline.compiler import Compiler, TooLarge
 from voxgraph.pipeline.definition import Definition, around_node
 from voxgraph.pipeline.graph import Given, Input, Pipeline, Step, in_order
@@ -33,6 +34,7 @@ def check(
             save = [*pipeline.steps, *save]
         else:
             pipeline = compiler.define(str(name), here)
+        arguments = {meant(key, pipeline, arguments): value for key, value in arguments.items()}
         data = [key for key, declared in pipeline.inputs.items() if declared.is_data]
         raws = {key: typed(key, value) for key, value in arguments.items() if key not in data}
         compiler.overrides = list(raws.values())
@@ -86,6 +88,19 @@ def compiling() -> Iterator[Compiler]:
             f"the pipeline is nested too deeply, or has over {LONGEST_CHAIN} steps in a row"
         )
     compiler.problems.raise_any()
+
+
+def meant(key: str, pipeline: Definition, arguments: Mapping[str, Any]) -> str:
+    """`step.text` means the input `text`, if the pipeline has one and that step's node has no such option."""
+    step, _, option = key.partition(".")
+    if step not in pipeline.steps or option not in pipeline.inputs or f"{step}.use" in arguments:
+        return key
+    node, known = use_of(pipeline.steps[step]), catalogue()
+    if not known.has("node", node) or option in arguments:
+        return key
+    return (
+        key if option in signature(known.find("node", node, pipeline.provider).load()).parameters else option
+    )
 
 
 def typed(name: str, value: Any) -> Raw:

@@ -71,6 +71,8 @@ class Recording(Audio):
 class Conversation(Recording):
     """A recording that keeps its channels beside their mixture, if they hold different voices.
 
+    It is meant for TextGrids, and so an MP3 is read on Praat's clock.
+
     Args:
         channels: Channels by samples, in half precision, which is exact to 66 dB and halves their memory.
 

@@ -58,7 +58,7 @@ def test_damaged_labels_are_refused_with_the_cause(put, name, text, cause):
         voxgraph.load(put(name, text), Tiers)
 
 
-@pytest.mark.parametrize("suffix", [".TextGrid", ".txt", ".ctm", ".csv", ".tsv"])
+@pytest.mark.parametrize("suffix", [".TextGrid", ".eaf", ".txt", ".ctm", ".csv", ".tsv"])
 def test_awkward_labels_read_back_unchanged_from_every_format(tmp_path, suffix):
     labels = ["=1+1", "<script>", "[sil]", "@", "t͡ʃ", "007", 'a"b', "a,b;c", "NA", "-"]
     spans = [(n / 4, (n + 1) / 4, label) for n, label in enumerate(labels)]

@@ -80,6 +80,15 @@ def test_the_pipeline_takes_the_options_of_the_node(reading, aligned):
         assert list(found["alignment"]["phones"]) == list(align(recording, **options).phones)
 
 
+def test_the_step_that_aligns_takes_the_pipelines_inputs(reading):
+    text, lexicon = (
+        reading.transcript.text.replace("bottle", "bottul"),
+        Lexicon.of([("bottul", ["B", "AA1", "T", "L"])]),
+    )
+    found = voxgraph.run("align", {"aligned.text": text, "aligned.lexicon": lexicon}, audio=reading)
+    assert "B AA1 T L" in found["words"]["phones"]
+
+
 def test_boundaries_move_to_the_change_of_sound(toy_speech):
     recording = next(iter(toy_speech))
     edges = np.unique([0, *recording.phones.starts, *recording.phones.ends, recording.duration])

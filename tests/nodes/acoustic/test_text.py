@@ -1,5 +1,6 @@
 import unicodedata
 from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -200,3 +201,29 @@ def test_counterparts_need_the_fewest_edits(first, second):
     pairs = [(a, place) for a, place in zip(first, counterparts(first, list(second))) if place >= 0]
     edits = len(first + second) - 2 * len(pairs) + sum(a != second[place] for a, place in pairs)
     assert edits == fewest(first, second)
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("$2m", "two million dollars"),
+        ("£1.5bn", "one point five billion pounds"),
+        ("10km", "ten kilometers"),
+        ("10km", "ten k m"),
+        ("1kg", "one kilogram"),
+        ("6ft", "six feet"),
+        ("www", "w w w"),
+        ("www.bbc.com", "w w w dot bbc dot com"),
+        ("VIII", "the eighth"),
+        ("XIV", "fourteen"),
+        ("MCMXC", "nineteen ninety"),
+        ("AJ's", "a jays"),
+        ("PDQs", "p d cues"),
+        ("hmmm", "hmm"),
+    ],
+)
+def test_what_is_not_written_as_it_sounds_is_said_as_people_say_it(written, spoken):
+    (word,) = read(f"({written}),")
+    ways = product(*map(said, read(spoken)))
+    assert word.label == written
+    assert set(said(word)) & set(map(" ".join, ways))

@@ -9,6 +9,7 @@ from voxgraph.formats.labels.speakers import speech_tiers
 from voxgraph.formats.labels.tiers import labelled, phone_tier
 from voxgraph.formats.labels.transcripts import TEXT_SUFFIXES, is_timed, plain_transcript, tiers_transcript
 from voxgraph.formats.last_file import cache_last_file
+from voxgraph.formats.sound.praat_clock import lacking_samples
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.formats.text import read_text
 from voxgraph.values.audio import Audio, Conversation, Recording
@@ -29,6 +30,7 @@ def read_recording(
     id: str,
     columns: Mapping[str, str],
     named_transcript: Transcript | None,
+    praat_lag: int,
     readers: Sequence[tuple[str, LabelReader]],
     *paths: Path,
 ) -> Recording:
@@ -36,11 +38,12 @@ def read_recording(
 
     Args:
         named_transcript: From the file that the manifest names.
+        praat_lag: The samples by which a TextGrid is late, if it was made from Praat's decoding of an MP3.
         readers: The suffix and the reader of each of `paths`, in order of preference.
     """
     span = Span.parse(columns.get("start", ""), columns.get("end", ""))
     tier_name, text_tier_name = columns.get("tier", ""), columns.get("text_tier", "")
-    tiers, sidecar_text = _read_sidecars(audio, span, tier_name, readers, paths)
+    tiers, sidecar_text = _read_sidecars(audio, span, tier_name, praat_lag, readers, paths)
     phones, words = None, []
     if tiers is not None:
         phones = phone_tier(tiers, tier_name)
@@ -61,6 +64,7 @@ def _read_sidecars(
     audio: Audio,
     span: Span,
     tier_name: str,
+    praat_lag: int,
     readers: Sequence[tuple[str, LabelReader]],
     paths: Sequence[Path],
 ) -> tuple[Tiers | None, Transcript | None]:
@@ -85,15 +89,15 @@ def _read_sidecars(
                     found = read_timit(path, timit_rate)
                 else:
                     found = read(path) if span == WHOLE else _read_labels_once(path, read)
-                found = _fit_to_audio(found, audio, span)
+                found = _fit_to_audio(found, audio, span, praat_lag if suffix == ".textgrid" else 0)
                 # The same speech in a second format is not a second speaker's.
                 if phone_tier(found) is not None or not speech_tiers(Tiers(tuple(tiers))):
                     tiers += found
                 if tier_name or phone_tier(found) is not None:
                     wants_labels = False
         except (ValueError, OSError) as error:
-            # Flags are cached by content, so this one holds no path.
-            flag(f"the {suffix} file beside it was not used: {str(error).replace(str(path), 'it')}")
+            # Flags are cached by content, so this one holds no folder.
+            flag(f"{path.name} beside it was not used: {str(error).replace(str(path), 'it')}")
             if holds_labels:
                 wants_labels = False
     # A text without times is the whole file's, and says nothing about a stretch of it.
@@ -113,13 +117,15 @@ def _timit_rate(path: Path, audio: Audio, span: Span) -> int:
     return min(audio.rate, TIMIT_RATE, key=misfit)
 
 
-def _fit_to_audio(tiers: Tiers, audio: Audio, span: Span) -> Tiers:
+def _fit_to_audio(tiers: Tiers, audio: Audio, span: Span, praat_lag: int) -> Tiers:
     """Put the tiers on the clock of the stretch that was read, with its exact duration."""
     if span == WHOLE:
         last = max((float(labelled(tier).ends.max(initial=0)) for tier in tiers), default=0.0)
         if last > audio.duration + MAX_OVERRUN_SECONDS:
             flag(f"its labels run to {last:g} s, but its sound lasts {audio.duration:g} s. Are they its own?")
-    return Tiers(tuple(_crop(tier, span.start, audio.duration) for tier in tiers))
+    is_praats = praat_lag and not any(lacking_samples(round(tier.duration * audio.rate)) for tier in tiers)
+    start = span.start + (praat_lag / audio.rate if is_praats else 0)
+    return Tiers(tuple(_crop(tier, start, audio.duration) for tier in tiers))
 
 
 def _crop(tier: Segments, start: float, duration: float) -> Segments:

@@ -8,6 +8,7 @@ from voxgraph.formats.text import read_text
 from voxgraph.values.segments import Tiers
 
 LINE = re.compile(r"[@%\t ].*|\*[^\s:]+:\s.*|")
+BULLET = re.compile(r"\x15(\d+)_(\d+)\x15")
 # A laugh or another event, and speech that was not understood or not written down.
 NOTE = re.compile(r"&=(\S+)|\b(xxx|yyy|www)\b")
 FALSE_START = re.compile(r"&\+(\w+)")
@@ -22,6 +23,8 @@ def chat_turns(text: str) -> list[tuple[str, tuple[int, int] | None, str]]:
     for number, line in enumerate(text.split("\n"), 1):
         if not LINE.fullmatch(line):
             raise ValueError(f"line {number} should start with *NAME:, %, @ or a tab, not '{line[:60]}'")
+        if any(int(end) < int(start) for start, end in BULLET.findall(line)):
+            raise ValueError(f"line {number} ends before it starts")
     turns = []
     for utterance in CHAT.from_strs(
         [FALSE_START.sub(r"\1-", text)], parallel=False, strict=False

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,12 @@ def read_audio(read: Reader, path: Path, channel: int | None, start: float, end:
 def read_conversation(
     read: Reader, path: Path, channel: int | None, start: float, end: float
 ) -> Conversation:
-    """As `read_audio`, but channels that hold different voices are kept, and need no flag."""
+    """As `read_audio`, but channels that hold different voices are kept, and need no flag.
+
+    A whole MP3 is put on Praat's clock, because its TextGrid will be opened there.
+    """
+    if read is read_sound and Span(start, end) == WHOLE:
+        read = partial(read_sound, as_praat=True)
     with doubts() as reasons:
         mixture = read_audio(read, path, channel, start, end)
     channels = None

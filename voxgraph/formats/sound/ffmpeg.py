@@ -68,6 +68,16 @@ def stated_seconds(path: Path) -> float | None:
         return media.duration / av.time_base if media.duration else None
 
 
+def mp3_start(path: Path) -> tuple[int, int, int] | None:
+    """For an MP3: the byte at which its sound starts, the samples of delay that are dropped, and its rate."""
+    with _open(path, {}) as media:
+        track = _sound_tracks(media)[0]
+        if media.format.name != "mp3":
+            return None
+        delay = round((track.start_time or 0) * track.time_base * track.codec_context.sample_rate)
+        return next(media.demux(track)).pos or 0, delay, track.codec_context.sample_rate
+
+
 def decode(path: Path, size_was_checked: bool, ignore_size: bool) -> Iterator[Block]:
     """The first sound track, at the rate and with the channels of its first frame.
 

@@ -8,6 +8,7 @@ from voxgraph.formats.format import Format
 from voxgraph.formats.sound import sndfile
 from voxgraph.formats.sound.headers import check_header
 from voxgraph.formats.sound.mixing import one_channel
+from voxgraph.formats.sound.praat_clock import delayed, praat_lag
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.values.audio import Audio
 from voxgraph.values.doubt import doubts, flag
@@ -17,17 +18,23 @@ HEAD_BYTES = 1024
 MPEG_STARTS = (b"ID3", b"\xff")
 
 
-def read_sound(path: Path, channel: int | None = None, span: Span = WHOLE) -> Audio:
-    """One channel of a file. Give a span other than the whole only where the file `seeks_exactly`."""
+def read_sound(
+    path: Path, channel: int | None = None, span: Span = WHOLE, *, as_praat: bool = False
+) -> Audio:
+    """One channel of a file. Give a span other than the whole only where the file `seeks_exactly`.
+
+    Args:
+        as_praat: Put an MP3 on Praat's clock, and not on its container's.
+    """
     # A file may be decoded more than once, and each fault is told only once.
     with doubts() as reasons:
-        audio = _decode(path, channel, span)
+        audio = _decode(path, channel, span, praat_lag(path) if as_praat and _may_be_mpeg(path) else 0)
     for reason in dict.fromkeys(reasons):
         flag(reason)
     return audio
 
 
-def _decode(path: Path, channel: int | None, span: Span) -> Audio:
+def _decode(path: Path, channel: int | None, span: Span, lag: int) -> Audio:
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
         if not head:
@@ -41,7 +48,8 @@ def _decode(path: Path, channel: int | None, span: Span) -> Audio:
     from voxgraph.formats.sound import ffmpeg
 
     size_was_checked = head[8:12] == b"WAVE"
-    return span.cut(one_channel(partial(ffmpeg.decode, path, size_was_checked, is_unfinished), channel))
+    decode = partial(ffmpeg.decode, path, size_was_checked, is_unfinished)
+    return span.cut(one_channel((lambda: delayed(decode(), lag)) if lag else decode, channel))
 
 
 def seeks_exactly(path: Path) -> bool:

@@ -13,6 +13,24 @@ ORDINALS |= {"nine": "ninth", "twelve": "twelfth"}
 CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
 SIGNS = {"&": "and", "%": "percent", "+": "plus", "=": "equals", "@": "at", "°": "degrees", "×": "times"}
 SIGNS |= {sign: f"{name}s" for sign, name in CURRENCIES.items()}
+# What may be written straight after a number. A unit may be plural; the others stay as they are.
+UNIT_NAMES = {
+    "km": "kilometer",
+    "m": "meter",
+    "cm": "centimeter",
+    "mm": "millimeter",
+    "mi": "mile",
+    "ft": "foot",
+}
+UNIT_NAMES |= {"kg": "kilogram", "g": "gram", "mg": "milligram", "lb": "pound", "lbs": "pound", "oz": "ounce"}
+UNIT_NAMES |= {"l": "liter", "ml": "milliliter", "h": "hour", "hr": "hour", "hrs": "hour", "min": "minute"}
+UNIT_NAMES |= {"mins": "minute", "sec": "second", "ms": "millisecond", "yr": "year", "yrs": "year"}
+UNIT_NAMES |= {"gb": "gigabyte", "mb": "megabyte"}
+UNCHANGING = {"k": "thousand", "m": "million", "mn": "million", "b": "billion", "bn": "billion", "ft": "feet"}
+UNCHANGING |= {"mph": "miles per hour", "kph": "kilometers per hour", "hz": "hertz", "khz": "kilohertz"}
+ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
+ROMAN = re.compile(r"(?=..)M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
+AMOUNT = re.compile(r"([$£€])?([\d.,]*\d)([a-z]{1,4})", re.ASCII)
 
 # A currency, a whole number, a point or colon with the digits after it, and an ordinal's or plural's suffix.
 NUMBER = re.compile(r"([$£€])?(\d{1,3}(?:,\d{3})+|\d+)(?:([.:])(\d+))?(st|nd|rd|th|'?s)?", re.ASCII)
@@ -62,12 +80,33 @@ def inflected(reading: str, suffix: str) -> str:
     return head + space + (plural if suffix in ("s", "'s") else ORDINALS.get(last, f"{stem}th"))
 
 
+def roman_readings(label: str) -> list[str]:
+    """`VIII` is "eight", "eighth" or "the eighth"."""
+    if not ROMAN.fullmatch(label := label.upper() if set(label) <= set("ivx") else label):
+        return []
+    digits = [ROMAN_DIGITS[sign] for sign in label]
+    number = sum(-digit if digit < after else digit for digit, after in zip(digits, [*digits[1:], 0]))
+    ordinal = inflected(cardinal(number), "th")
+    return [*whole(str(number)), ordinal, f"the {ordinal}"]
+
+
+def amount_readings(currency: str | None, number: str, suffix: str) -> list[str]:
+    """`$2m` is "two million dollars", and `10km` is "ten kilometers" or "ten k m"."""
+    names = [UNCHANGING[suffix]] if suffix in UNCHANGING else []
+    if suffix in UNIT_NAMES and not currency:
+        names = [*[f"{UNIT_NAMES[suffix]}s"] * (number != "1" and suffix != "ft"), UNIT_NAMES[suffix], *names]
+    ends = [f" {CURRENCIES[currency]}s", f" {CURRENCIES[currency]}", ""] if currency else [""]
+    spelt = [" ".join(suffix)] if names else []
+    return [f"{way} {name}{end}" for way in readings(number)[:3] for name in names + spelt for end in ends]
+
+
 def readings(token: str) -> list[str]:
     """Each way to say a number or a sign, the most usual first: none if the token is neither."""
     if token in SIGNS:
         return [SIGNS[token]]
     if not (found := NUMBER.fullmatch(token)):
-        return []
+        amount = AMOUNT.fullmatch(token)
+        return amount_readings(*amount.groups()) if amount else []
     currency, integer, mark, fraction, suffix = found.groups()
     ways = amounts = whole(integer)
     if mark:

@@ -90,7 +90,7 @@ def own_transcript(audio: Audio, advice: str = "Put") -> Transcript:
     if isinstance(audio, Recording) and audio.transcript:
         return audio.transcript
     raise ValueError(
-        f"there is no transcript. {advice} a .txt file of the same name beside the recording, or use a "
+        f"there is no transcript. {advice} a transcript of the same name beside the recording, or use a "
         "manifest with a text column"
     )
 

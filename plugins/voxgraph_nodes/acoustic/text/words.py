@@ -17,6 +17,13 @@ MOST_VARIANTS = 8
 WORD = re.compile(r"\$?[a0]+(?:(?:['-]|(?<=0)[.,:](?=0)|(?<=\ba)\.(?=a\b))[a0]+)*|[$&]")
 # The pieces of a word that no lexicon has whole: a number with its sign and suffix, or a run of letters.
 PARTS = re.compile(r"[$£€]?\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?|[^\d.-]+")
+ADDRESS = re.compile(
+    r"(?i)\bwww\.[a-z\d.-]*[a-z]|\b[a-z\d.@-]{1,80}\.(?:com|org|net|edu|gov|(?:co|ac)\.uk)\b"
+)
+# What may be said letter by letter: a few capitals, perhaps with an s, or a few consonants.
+INITIALS = re.compile(r"([A-Z]{2,5}|(?i:[b-df-hj-np-tv-xz]{2,5}?))('?s|'S)?")
+DRAWN_OUT = re.compile(r"(.)\1\1+")  # as in "hmmm"
+VOICELESS_LETTERS, HISSING_LETTERS = "f", "hsx"  # by how their names end
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,10 @@ class Reader:
     lexicons: Sequence[Lexicon]
     seen: dict[str, list[Word]] = field(default_factory=dict)
 
+    @property
+    def english(self) -> bool:
+        return any(lexicon.english for lexicon in self.lexicons)
+
     def read(self, text: str) -> list[Word]:
         tokens = unicodedata.normalize("NFC", text.translate(TYPOGRAPHY)).split()
         symbols = (sign for sign in set(text) if unicodedata.category(sign) in ("So", "Sc"))
@@ -76,8 +87,13 @@ class Reader:
 
     def words_of(self, token: str) -> Iterator[Word]:
         """Punctuation counts as part of a word where a lexicon has it so: `'em`, `ka:`."""
-        if found := self.listed(token):
-            yield Word(token, tuple(found))
+        if self.listed(token):
+            yield self.say(token)
+            return
+        if self.english and (address := ADDRESS.search(token)):
+            yield from self.words_of(token[: address.start()])
+            yield self.joined(address[0], address[0].replace(".", " dot ").replace("@", " at ").split())
+            yield from self.words_of(token[address.end() :])
             return
         for match in WORD.finditer("".join(map(shape, token))):
             start, end = match.span()
@@ -87,21 +103,37 @@ class Reader:
 
     def say(self, label: str) -> Word:
         """A word as it is listed, or else read as a number, or else part by part, or else guessed."""
-        if found := self.listed(label):
+        found, english = self.listed(label), self.english
+        # `XI` is listed as a name. `MIX` and `DC` are hardly numbers.
+        if english and not (found and set(label) - set("IVX")) and (ways := numerals.roman_readings(label)):
+            return Word(label, (*self.each_said(label, ways), *(found or self.spelt(label))))
+        if found:
             return Word(label, tuple(found))
         if len(label) > LONGEST_WORD:
             raise ValueError(
                 f"'{label[:20]}...' is over {LONGEST_WORD} letters long. Put spaces between words"
             )
-        key, english = headword(label), any(lexicon.english for lexicon in self.lexicons)
+        key = headword(label)
         if english and (ways := numerals.readings(key)):
-            said = [self.joined(label, way.split()).pronunciations[0] for way in ways]
-            return Word(label, tuple(dict.fromkeys(said)))
+            return Word(label, self.each_said(label, ways))
         if len(parts := PARTS.findall(key)) > 1:
             return self.joined(label, parts)
         if english and len(parts := re.split("[.,:]", key)) > 1:  # a date, or a list of numbers
             return self.joined(label, parts)
         return Word(label, tuple(self.guesses(label, english)), guessed=True)
+
+    def each_said(self, label: str, readings: Sequence[str]) -> tuple[Pronunciation, ...]:
+        """The usual pronunciation of each way to read something out."""
+        return tuple(dict.fromkeys(self.joined(label, way.split()).pronunciations[0] for way in readings))
+
+    def spelt(self, label: str) -> list[Pronunciation]:
+        """Letter by letter, if it may be said so."""
+        if not (initials := INITIALS.fullmatch(label)):
+            return []
+        said = tuple(chain(*(self.listed(letter)[-1] for letter in initials[1])))
+        last = initials[1][-1].lower()
+        ending = ("S",) if last in VOICELESS_LETTERS else ("AX", "Z") if last in HISSING_LETTERS else ("Z",)
+        return [(*said, *ending), said + self.listed("s")[-1]] if initials[2] else [said]
 
     def joined(self, label: str, parts: Sequence[str]) -> Word:
         """One word that is said as several."""
@@ -114,7 +146,7 @@ class Reader:
         bare = "".join(
             sign for sign in unicodedata.normalize("NFKD", label) if not unicodedata.combining(sign)
         )
-        if english and (found := self.listed(bare)):
+        if english and (found := self.listed(bare) or self.listed(DRAWN_OUT.sub(r"\1\1", bare))):
             return found
         spellers = [lexicon.speller for lexicon in self.lexicons if lexicon.speller]
         guess = spellers[0].guess(headword(label)) if spellers and not any(map(str.isnumeric, label)) else ()
@@ -122,6 +154,6 @@ class Reader:
             raise ValueError(
                 f"'{label}' is in no lexicon and cannot be guessed. Add it with lexicon=FILE, or spell it out"
             )
-        if english and re.fullmatch("[A-Z]{2,4}", label):  # perhaps said letter by letter
-            return [guess, tuple(chain(*(self.listed(letter)[-1] for letter in label)))]
-        return [guess]
+        spelt = self.spelt(label) if english else []
+        has_vowel = re.search("(?i)[aeiouy]", label)
+        return list(dict.fromkeys([guess, *spelt] if has_vowel else [*spelt, guess]))

@@ -1,0 +1,141 @@
+import pytest
+
+import voxgraph
+from voxgraph import Doubt, Recording, Segments, Tiers, Transcript
+
+pytestmark = pytest.mark.filterwarnings("error::voxgraph.Doubt")
+
+TURNS = [("Ann", 0.1, 0.5, "So R&B [laughs] won"), ("Bob", 0.4, 0.9, "Did it")]
+FILES = {
+    "x.vtt": """WEBVTT - a talk
+Kind: captions
+
+NOTE checked
+at 00:00:00.100 and 00:00:00.200
+
+first cue
+00:00.100 --> 00:00.500 align:start
+<v.loud Ann>So <i>R&amp;B</i>
+<00:00.200><c>[laughs]</c> <00:00.300>won</v>
+
+b7/12-0
+00:00:00.400 --> 00:00:00.900
+<v Bob>Did it
+""",
+    "x.txt": "Code\tName\tFrom\tTo\tText\nA\tAnn\t0.1\t0.5\tSo R&B [laughs] won\n\nBob\t\t0,4\t0,9\tDid it\n",
+    "x.cha": """@UTF8
+@Begin
+@Participants:\tAnn Adult, Bob Adult
+*Ann:\tSo R&B [: music] &=laughs
+\twon \x15100_500\x15
+%com:\tnot said
+*Bob:\t0 .
+*Bob:\tDid (.) 0he it +... \x15400_900\x15
+@End
+""",
+    "x.eaf": """<?xml version="1.0" encoding="UTF-8"?>
+<ANNOTATION_DOCUMENT><TIME_ORDER>
+<TIME_SLOT TIME_SLOT_ID="s1" TIME_VALUE="100"/><TIME_SLOT TIME_SLOT_ID="s2" TIME_VALUE="400"/>
+<TIME_SLOT TIME_SLOT_ID="s3" TIME_VALUE="500"/><TIME_SLOT TIME_SLOT_ID="s4" TIME_VALUE="900"/></TIME_ORDER>
+<TIER TIER_ID="German" PARENT_REF="Ann"><ANNOTATION><REF_ANNOTATION ANNOTATION_ID="a3" ANNOTATION_REF="a1">
+<ANNOTATION_VALUE>Also gewann es</ANNOTATION_VALUE></REF_ANNOTATION></ANNOTATION></TIER>
+<TIER TIER_ID="Ann"><ANNOTATION>
+<ALIGNABLE_ANNOTATION ANNOTATION_ID="a1" TIME_SLOT_REF1="s1" TIME_SLOT_REF2="s3">
+<ANNOTATION_VALUE>So R&amp;B [laughs] won</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION></TIER>
+<TIER TIER_ID="Bob"><ANNOTATION>
+<ALIGNABLE_ANNOTATION ANNOTATION_ID="a2" TIME_SLOT_REF1="s2" TIME_SLOT_REF2="s4">
+<ANNOTATION_VALUE>Did it</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION></TIER>
+</ANNOTATION_DOCUMENT>
+""",
+}
+SRT = r"""1
+00:00:00,100 --> 00:00:00,500
+{\an8}<font color=red>Ann:</font> So
+<cough> 2
+
+2
+00:00:00,600 --> 00:00:00,900
+1984
+"""
+
+
+def turns_of(transcript):
+    return [(name, *span) for name, span in zip(transcript.speakers, transcript.utterances, strict=True)]
+
+
+def tiers_of(**tiers):
+    return Tiers(tuple(Segments.of(spans, 1, name.replace("_", " - ")) for name, spans in tiers.items()))
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_format_gives_who_said_what_and_when(put, hear, name):
+    path = put(name, FILES[name])
+    assert turns_of(voxgraph.load(path, Transcript)) == TURNS
+    assert turns_of(hear(put("x.wav"), Recording).transcript) == TURNS
+
+
+def test_a_manifest_names_a_transcript_in_any_format(put, corpus_at):
+    put("x.wav"), put("talk.vtt", FILES["x.vtt"])
+    (recording,) = corpus_at(put("m.csv", "path,transcript\nx.wav,talk.vtt\n"), Recording)
+    assert turns_of(recording.transcript) == TURNS
+
+
+def test_subtitles_lose_their_styles_and_keep_names_notes_and_numbers(put):
+    transcript = voxgraph.load(put("x.srt", SRT), Transcript)
+    assert list(transcript.utterances) == [(0.1, 0.5, "Ann: So <cough> 2"), (0.6, 0.9, "1984")]
+
+
+def test_chat_without_times_is_text_with_names(put):
+    path = put("x.cha", "*MOT:\t<a &+b> [//] a ice+cream xxx &-um . \x151_2\x15\n*CHI:\tdog@c [*] ?\n")
+    assert voxgraph.load(path, Transcript).text == "MOT: a b- a ice cream [xxx] um .\nCHI: dog ?"
+
+
+@pytest.mark.parametrize("suffix", [".TextGrid", ".eaf", ".vtt"])
+def test_speakers_tiers_are_read_back(tmp_path, suffix):
+    voxgraph.save(
+        tiers_of(Ann=[TURNS[0][1:]], notes=[(0, 1, "a dog barks")], Bob=[TURNS[1][1:]]),
+        path := tmp_path / f"x{suffix}",
+    )
+    assert turns_of(voxgraph.load(path, Transcript)) == TURNS
+
+
+def test_an_alignment_is_written_as_subtitles_of_phrases(tmp_path):
+    words = [(0, 0.1, "a<b"), (0.1, 0.2, "won"), (0.8, 0.9, "yes")]
+    tiers = tiers_of(Ann_words=words, Ann_phones=[(0, 0.1, "EY")], Bob_words=[(0.5, 0.6, "no")])
+    voxgraph.save(tiers, tmp_path / "x.srt")
+    assert (tmp_path / "x.srt").read_text().split("\n\n") == [
+        "1\n00:00:00,000 --> 00:00:00,200\nAnn: a<b won",
+        "2\n00:00:00,500 --> 00:00:00,600\nBob: no",
+        "3\n00:00:00,800 --> 00:00:00,900\nAnn: yes",
+        "",
+    ]
+    voxgraph.save(tiers, tmp_path / "x.vtt")
+    assert "00:00:00.000 --> 00:00:00.200\n<v Ann>a&lt;b won\n" in (tmp_path / "x.vtt").read_text()
+
+
+def test_the_same_speech_in_two_formats_is_read_once(put, hear):
+    put("x.eaf", FILES["x.eaf"]), put("x.srt", SRT)
+    assert turns_of(hear(put("x.wav"), Recording).transcript) == TURNS
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "line"),
+    [
+        ("x.srt", "00:00:00,900", "00:00:0O,900", 7),
+        ("x.srt", "00:00:00,900", "00:00:00,200", 7),
+        ("x.srt", "600 --> 00:00:00,900", "600 -", 7),
+        ("x.vtt", "00:00:00.900", "soon", 13),
+        ("x.txt", "0,9", "O,9", 4),
+        ("x.txt", "0.5", "0.05", 2),
+        ("x.cha", "%com", "com", 6),
+        ("x.cha", "400_900", "900_400", 8),
+        ("x.eaf", "R&amp;B", "R&B", 9),
+        ("x.eaf", 'REF2="s4"', 'REF2="s5"', 11),
+    ],
+)
+def test_a_damaged_transcript_is_named_with_its_line(put, hear, name, right, wrong, line):
+    path, message = put(name, FILES.get(name, SRT).replace(right, wrong)), rf"{name}.*line {line}\b"
+    with pytest.raises(ValueError, match=message):
+        voxgraph.load(path, Transcript)
+    with pytest.warns(Doubt, match=message):
+        assert hear(put("x.wav"), Recording).transcript is None

@@ -1,11 +1,11 @@
 description: Train a neural acoustic model, like the small bundled one, from recordings, their texts and a lexicon.
 
 inputs:
-  audio: {type: Corpus, help: Recordings with their text. Some must be under 40 s or have a tier of utterances.}
+  audio: {type: Corpus, help: Recordings with their text.}
   lexicon: {type: Lexicon, default: null, help: A word and its phones on each line. The default is English.}
 
 steps:
-  # Find the phones with a small HMM-GMM, trained from a flat start.
+  # Find the phones with a small HMM-GMM, which starts from the bundled one's alignment.
   first: {use: parts/first-alignment.yaml, audio: $audio, lexicon: $lexicon}
   # 40 band energies for every frame, with its phone and, according to that model, its state.
   examples:

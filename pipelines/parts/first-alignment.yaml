@@ -1,4 +1,4 @@
-description: Align a corpus with a small model that is trained on it from nothing.
+description: Align a corpus with a small model that is trained on it.
 
 inputs:
   audio: {type: Corpus, help: Recordings with their text.}
@@ -7,12 +7,13 @@ inputs:
 steps:
   # Learn from the lexicon how to say the words that it lacks.
   words: {use: letter_to_sound, lexicon: $lexicon}
-  # Baum-Welch from identical states. Short windows and slopes keep boundaries sharp.
+  # Fit a model to the bundled one's alignment or, for symbols that it does not know, from a flat start.
+  # Short windows, short slopes and no acceleration keep boundaries sharp.
   start:
-    use: flat_start
+    use: first_model
     audio: $audio
     lexicon: $words
-    features: {use: hmm-cepstra.yaml, width: 20ms, reach: 1}
+    features: {use: hmm-cepstra.yaml, width: 20ms, reach: 1, order: 1}
   # Align, move the boundaries to the changes of sound, and train again, several times.
   model: {use: realign, model: $start, audio: $audio}
   # Those two steps used a sample of the corpus. Now all of it. So small a model agrees less with
@@ -21,5 +22,6 @@ steps:
 
 outputs:
   lexicon: $words
+  start: $start
   model: $model
   phones: $alignment.phones

@@ -42,7 +42,7 @@ def test_pauses():
         (r"\sw t\^h a\:f y \o~", "ə tʰ aː y o\u0303"),
         ("m a1 m a4", "m a1 m a4"),
         ("ʃ y ə AY1 S", "ʃ y ə aɪ s"),
-        ("h OY t @", "h ɔʏ t ə"),
+        ("h OY t 6", "h ɔʏ t ɐ"),
     ],
 )
 def test_the_alphabet_is_judged_from_all_the_labels(labels, in_ipa):

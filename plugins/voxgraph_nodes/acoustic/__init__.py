@@ -17,6 +17,8 @@ NODES = {
     "summarise_reading": "pronunciation.summary",
     "subtract_speech_mean": "speech_mean",
     "letter_to_sound": "training.spelling",
+    "first_model": "training.guidance",
+    "keep_guidance": "training.guidance",
     "flat_start": "training.bootstrap",
     "realign": "training.bootstrap",
     "phone_example": "training.examples",
@@ -27,6 +29,7 @@ NODES = {
 }
 TYPES = {
     "AcousticModel": "model",
+    "GuidedModel": "training.guidance",
     "Posteriorgram": "posteriorgram",
     "Mixtures": "hmm.mixtures",
     "Network": "neural.network",

@@ -11,11 +11,11 @@ import numpy as np
 
 from voxgraph import Array, Scores, flag
 from voxgraph_nodes.acoustic.inventory import phone_number, same_phone
-from voxgraph_nodes.acoustic.model import BLOCK_FRAMES, STATES, phone_of_state, state_count
+from voxgraph_nodes.acoustic.model import BLOCK_FRAMES, STATES, state_count
 from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
-from voxgraph_nodes.phones import Phone, alphabet_of, distance, phones_in, read_phones
+from voxgraph_nodes.phones import Phone, alphabet_of, distance, not_understood, phones_in, read_phones
 
 SOFTNESS = 0.4  # a sound that is this much further than the nearest has 1/e of its weight
 FEWEST_LENDERS = 20  # a model with fewer phones lacks whole kinds of sound
@@ -35,44 +35,68 @@ def nearness(phone: Phone, labels: tuple[str, ...]) -> Array:
     return np.asarray(np.exp((distances.min(axis=1, keepdims=True) - distances) / SOFTNESS))
 
 
+def mixing_weights(phones: Sequence[str], labels: tuple[str, ...]) -> Array:
+    """The states of some phones by those of a model. Each row adds up to 1."""
+    near = np.vstack([nearness(phone, labels) for phone in phones_in(phones)])
+    return np.asarray(near / near.sum(axis=1, keepdims=True))
+
+
+def mixed(logs: Array, weights: Array) -> Array:
+    """The logs of weighted sums of each frame's likelihoods."""
+    sums = []
+    for block in np.split(logs, range(BLOCK_FRAMES, len(logs), BLOCK_FRAMES)):
+        best = block.max(axis=1, keepdims=True)
+        sums.append(best + np.log(np.exp((block - best).clip(LOWEST_EXPONENT)) @ weights.T))
+    return np.concatenate(sums)
+
+
+def is_understood(phones: Sequence[str]) -> bool:
+    return len(read_phones(phones)) > len(phones) / 2
+
+
 def phones_of(utterances: Sequence[Utterance]) -> list[str]:
     words = {word for utterance in utterances for word in utterance.words}
     return sorted({phone for word in words for way in word.pronunciations for phone in way})
 
 
-def with_nearest_phones(scores: StateScores, wanted: Sequence[str]) -> StateScores:
-    """The scores with columns for the wanted phones that the model lacks. Silence is still the last."""
+def lacking_phones(wanted: Sequence[str], labels: tuple[str, ...]) -> list[str]:
+    """Those that a model has to borrow. An English phone has its stand-in, and a mistyped one is refused."""
+    if alphabet_of(wanted) == "arpabet":
+        return [phone for phone in read_phones(wanted) if phone_number(phone, labels) is None]
+    if alphabet_of(labels) == "arpabet":  # whose Y and S are not those of IPA and SAMPA
+        return list(wanted)
+    return [phone for phone in wanted if not same_phone(phone, labels)]
+
+
+def list_unknown(unknown: Sequence[str], wanted: Sequence[str]) -> None:
+    advice = (
+        f"{' '.join(unknown)}. Write them in IPA or SAMPA with spaces between phones, or use train-acoustic"
+    )
+    if not is_understood(wanted):
+        raise ValueError(f"these phones were not understood: {advice}")
+    flag(f"these phones were not understood, and were taken for any sound: {advice}")
+
+
+def with_nearest_phones(scores: StateScores, wanted: Sequence[str], *, quiet: bool = False) -> StateScores:
+    """The scores with columns for the wanted phones that the model lacks. Silence is still the last.
+
+    Args:
+        quiet: Do not list the phones that were not understood.
+    """
     labels = scores.phones.columns
-    phones, english = read_phones(wanted), alphabet_of(wanted) == "arpabet"
-    if english:
-        lacking = [phone for phone in phones if phone_number(phone, labels) is None]
-    elif alphabet_of(labels[:-1]) == "arpabet":  # whose Y and S are not those of IPA and SAMPA
-        lacking = list(wanted)
-    else:
-        lacking = [phone for phone in wanted if not same_phone(phone, labels)]
-    if not lacking or len(read_phones(labels)) < FEWEST_LENDERS:
+    if not (lacking := lacking_phones(wanted, labels)) or len(read_phones(labels)) < FEWEST_LENDERS:
         return scores
-    if unknown := " ".join(phone for phone in lacking if phone not in phones):
-        advice = "Write them in IPA or SAMPA with spaces between phones, or use train-acoustic"
-        if len(phones) <= len(wanted) / 2:
-            raise ValueError(f"these phones were not understood: {unknown}. {advice}")
-        flag(f"these phones were not understood, and were taken for any sound: {unknown}. {advice}")
-    near = np.array([nearness(phones.get(phone, Phone(phone)), labels) for phone in lacking])
-    mixing = (near / near.sum(axis=2, keepdims=True)).reshape(-1, near.shape[2])
-    agreeing = (near.max(axis=1)[:, :, None] * phone_of_state(near.shape[2])).max(axis=1) ** (1 / LENIENCY)
-    agreeing[:, -1] = 0
-    blocks = np.split(scores.states.data, range(BLOCK_FRAMES, len(scores.states), BLOCK_FRAMES))
-    states = np.concatenate([mixed(block, mixing) for block in blocks])
+    if not quiet and (unknown := [phone for phone in not_understood(wanted) if phone in lacking]):
+        list_unknown(unknown, wanted)
+    weights = mixing_weights(wanted, labels).reshape(len(wanted), STATES, -1)[np.isin(wanted, lacking)]
+    states = mixed(scores.states.data, np.vstack(list(weights)))
+    # Borrowed phones by the model's own, but for silence.
+    near = (weights / weights.max(axis=2, keepdims=True))[:, :, :-1].reshape(len(lacking), STATES, -1, STATES)
+    agreeing = near.max(axis=(1, 3)) ** (1 / LENIENCY)
     return StateScores(
         preceded(scores.states, states, [f"{phone}_{k + 1}" for phone in lacking for k in range(STATES)]),
-        preceded(scores.phones, scores.phones.data @ agreeing.T, lacking),
+        preceded(scores.phones, scores.phones.data[:, :-1] @ agreeing.T, lacking),
     )
-
-
-def mixed(logs: Array, weights: Array) -> Array:
-    """The logs of weighted sums of each row's likelihoods."""
-    best = logs.max(axis=1, keepdims=True)
-    return np.asarray(best + np.log(np.exp((logs - best).clip(LOWEST_EXPONENT)) @ weights.T))
 
 
 def preceded(scores: Scores, data: Array, names: list[str]) -> Scores:

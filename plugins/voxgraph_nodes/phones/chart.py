@@ -57,8 +57,8 @@ LETTERS = {
 del LETTERS["-"]
 # The letters that are off this chart, each as the nearest that are on it.
 OFF_CHART = str.maketrans(dict(zip(
-    "g ɫ ɓ ɗ ʄ ɠ ʛ ʘ ǀ ǃ ǁ ǂ ɬ ɮ ɧ ʜ ʢ ʦ ʣ ʧ ʤ ʨ ʥ ɚ ɝ ɿ ʅ ε ⁿ ᵐ ᵑ ᶮ".split(),  # noqa: SIM905
-    "ɡ l b d ɟ ɡ ɢ p t t t c ʃ ʒ ʃ ħ ʕ ts dz tʃ dʒ tɕ dʑ ə˞ ɜ˞ ɨ ɨ ɛ n m ŋ ɲ".split(),  # noqa: SIM905
+    "g ɫ ɓ ɗ ʄ ɠ ʛ ʘ ǀ ǃ ǁ ǂ ɬ ɮ ɧ ʜ ʢ ʦ ʣ ʧ ʤ ʨ ʥ ɚ ɝ ɿ ʅ ε @ ⁿ ᵐ ᵑ ᶮ".split(),  # noqa: SIM905
+    "ɡ l b d ɟ ɡ ɢ p t t t c ʃ ʒ ʃ ħ ʕ ts dz tʃ dʒ tɕ dʑ ə˞ ɜ˞ ɨ ɨ ɛ ə n m ŋ ɲ".split(),  # noqa: SIM905
 )))  # fmt: skip
 # Diacritics, length, tones, and the ASCII signs that are typed for them.
 MARK = "[\u02b0-\u036f\u1d2c-\u1d6a\u1d9b-\u1dff\u2070-\u207f¹²³‿↗↘ꜛꜜ:'’.0-9]"

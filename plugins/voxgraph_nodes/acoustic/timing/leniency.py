@@ -24,13 +24,19 @@ TIMES_TYPICAL = 2.3
 HELD_FRAMES = 40  # no phone of running speech lasts so long, but a note of music does
 
 
-def timed_visits(evidence: Array, words: Sequence[Written], *, with_gaps: bool) -> tuple[Visits, Array]:
-    """The best path, with each pause or gap as a single visit, and the expected frame of each edge."""
+def timed_visits(
+    evidence: Array, words: Sequence[Written], *, with_gaps: bool, trust: float = 1.0
+) -> tuple[Visits, Array]:
+    """The best path, with each pause or gap as a single visit, and the expected frame of each edge.
+
+    Args:
+        trust: The weight of the evidence against the costs of leaving the text.
+    """
     silence, spans = evidence.shape[1] - 1, list(pairwise(written_pieces(evidence, words, with_gaps)))
 
     def search(start: Cut, stop: Cut, frame_cost: float) -> tuple[Visits, Array, Array]:
         scores = with_gap_column(evidence[start[0] : stop[0]], frame_cost)
-        visits = lenient_graph(words[start[1] : stop[1]], silence, with_gaps=with_gaps).best(scores)
+        visits = lenient_graph(words[start[1] : stop[1]], silence, with_gaps=with_gaps).best(trust * scores)
         visits = visits.take(np.diff(visits.states, prepend=-1) != 0)
         costs = -scores[np.arange(len(scores)), visits.spread(visits.states)]
         return visits, expected_edges(scores * EDGE_SCALE, visits.states, visits.edges), costs

@@ -20,9 +20,11 @@ from voxgraph_nodes.acoustic.text.words import Word
 from voxgraph_nodes.acoustic.timing.leniency import timed_visits
 from voxgraph_nodes.acoustic.timing.mismatch import MOST_LISTED, Agreement, flag_mismatch
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
+from voxgraph_nodes.phones import alphabet_of
 
 LEAST_BEST_POSTERIOR = 0.4  # a frame's likeliest phone counts as at least this, or noise would fit anything
 FEWEST_SAID = 4  # with fewer words heard of a text that is too long for its sound, it is the wrong text
+FOREIGN_TRUST = 0.4  # borrowed sounds, and lexicons with no weak forms, fit worse words that were said
 NOT_SILENT = 0.1  # a frame of a pause that agrees with silence less than this holds some sound
 
 Spellings = dict[tuple[int, ...], Pronunciation]  # a word's pronunciations, by the numbers of their phones
@@ -93,12 +95,13 @@ def search_paths(
         ]
         utterances, verbatim = with_phones(spoken, expected), True
     wanted = phones_of(utterances)
-    paths, refusals = [], {}
+    paths: list[PhonePath] = []
+    refusals = {}
     for utterance, own in zip(utterances, scores, strict=True):
         if not utterance.words:
             continue
         start = utterance.start_sample / audio.rate
-        own = with_nearest_phones(own, wanted)
+        own = with_nearest_phones(own, wanted, quiet=for_training or bool(paths))
         distinct = {word: numbered(word, own.phones.columns) for word in dict.fromkeys(utterance.words)}
         spellings = [distinct[word] for word in utterance.words]
         try:
@@ -145,7 +148,8 @@ def utterance_path(
     needed = [word.ways for word in words if not word.aside]
     if not with_gaps or not len(scores.states):
         check_room(needed, len(scores.states), clock.step)
-    visits, frame_edges = timed_visits(scores.states.data, words, with_gaps=with_gaps)
+    trust = 1.0 if alphabet_of(phones_of([utterance])) == "arpabet" else FOREIGN_TRUST
+    visits, frame_edges = timed_visits(scores.states.data, words, with_gaps=with_gaps, trust=trust)
     if np.count_nonzero(np.unique(visits.words) != PAUSE) < FEWEST_SAID:
         check_room(needed, len(scores.states), clock.step)
 

@@ -23,7 +23,10 @@ from voxgraph_nodes.acoustic.timing.turns import Speakers, word_speakers
 from voxgraph_nodes.phones import alphabet_of
 from voxgraph_nodes.signal.voices import MIXED_VOICES, has_voices
 
-MODEL_SHARE = 0.4  # the weight of the search's boundary against that of the change of sound
+# The weight of the search's boundary against that of the change of sound, within speech and at a pause.
+MODEL_SHARES = (0.4, 0.0)
+# Outside English, a first stop keeps its closure and a last vowel its long fade, which the sound would cut.
+FOREIGN_MODEL_SHARES = (0.75, 1.0)
 DECIMALS = 4  # of a second
 
 
@@ -112,11 +115,10 @@ def refined_times(sound: Audio, path: PhonePath) -> PhoneTimes:
     moved = sharpened(bands, path.edges, path.phones)
     if path.for_training:
         return PhoneTimes(moved[:-1], moved[:-1], moved[1:])
-    # The model and the sound err in different places, so a mean beats both. At a pause the sound is right,
-    # but only by English custom: elsewhere a stop keeps its closure, and a last vowel its long fade.
-    at_pauses = moved if alphabet_of(path.phones) == "arpabet" else path.edges
+    # The model and the sound err in different places, so a mean beats both.
     within_speech = np.pad((path.words[:-1] != PAUSE) & (path.words[1:] != PAUSE), 1)
-    edges = np.where(within_speech, moved + MODEL_SHARE * (path.edges - moved), at_pauses)
+    shares = MODEL_SHARES if alphabet_of(path.phones) == "arpabet" else FOREIGN_MODEL_SHARES
+    edges = moved + np.where(within_speech, *shares) * (path.edges - moved)
     return assign_short_silences(bands, spaced(edges), path.phones, path.words)
 
 

@@ -135,9 +135,11 @@ def flat_start(
     )
 
 
-def aligned_example(audio: Recording, model: AcousticModel) -> PhoneExample:
+def aligned_example(
+    audio: Recording, model: AcousticModel, features: Callable[[Audio], Frames]
+) -> PhoneExample:
     alignment = align(audio, model=model, least_confidence=0, for_training=True)
-    return phone_example(audio, alignment.phones, features=model.features)
+    return phone_example(audio, alignment.phones, features=features)
 
 
 @internal
@@ -160,6 +162,8 @@ def realign(
     """
     for number in range(rounds):
         log.info("realigning: round %d of %d", number + 1, rounds)
-        examples = sample(audio, recordings).map(partial(aligned_example, model=model))
+        examples = sample(audio, recordings).map(
+            partial(aligned_example, model=model, features=model.features)
+        )
         model = fit_mixtures(examples, model.lexicon, gaussians=gaussians, steps=3)
     return model

@@ -25,6 +25,7 @@ def fit_mixtures(
     *,
     gaussians: Gaussians = 256,
     steps: Annotated[int, Range(1, 100)] = 4,
+    frames_per_gaussian: Annotated[int, Range(20)] = 20,
 ) -> AcousticModel:
     """Fit three states to each phone, with the phones' boundaries held fixed.
 
@@ -32,8 +33,9 @@ def fit_mixtures(
     doubled until it is full. The lexicon, by default the English one, is kept in the model.
 
     Args:
-        gaussians: The most for a state. A state gets no more than one for every 20 frames.
+        gaussians: The most for a state.
         steps: Of expectation-maximisation after each doubling.
+        frames_per_gaussian: A state gets no more than one Gaussian for every so many frames.
     """
     examples = examples.load()
     about = model_fields(list(examples), lexicon)
@@ -42,4 +44,5 @@ def fit_mixtures(
     rough = refit(flat(data, len(about["frames"])), examples, data, given, min(gaussians, ROUGH_GAUSSIANS), 2)
     found = list(map(Occupancy.certain, examples.map(partial(divided_states, mixtures=rough, labels=labels))))
     logging.getLogger("voxgraph").info("growing mixtures to %d Gaussians", gaussians)
-    return AcousticModel(emissions=refit(rough, examples, data, found, gaussians, steps).compact(), **about)
+    mixtures = refit(rough, examples, data, found, gaussians, steps, frames_per_gaussian)
+    return AcousticModel(emissions=mixtures.compact(), **about)

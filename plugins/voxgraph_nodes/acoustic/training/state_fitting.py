@@ -45,8 +45,11 @@ def flat(recordings: Sequence[Array], states: int) -> Mixtures:
     return Mixtures.join([Mixtures.single(sample)] * states)
 
 
-def grow(task: tuple[Mixtures, Array, Array], floor: Array, gaussians: int, steps: int) -> Mixtures:
+def grow(
+    task: tuple[Mixtures, Array, Array], floor: Array, gaussians: int, steps: int, frames: int
+) -> Mixtures:
     mixture, data, shares = task
+    gaussians = min(gaussians, max(int(shares.sum()) // frames, 1))
     return mixture.grown(data, shares, floor, gaussians, steps) if shares.sum() >= 2 else mixture
 
 
@@ -57,6 +60,7 @@ def refit(
     aligned: Sequence[Occupancy],
     gaussians: int,
     steps: int,
+    frames_per_gaussian: int = 1,
 ) -> Mixtures:
     """Each state is a task for the workers of `corpus`. One that was given no frames stays as it is.
 
@@ -73,5 +77,5 @@ def refit(
         rows = np.flatnonzero(states == state)
         rows = rows[np.linspace(0, len(rows), min(len(rows), MOST_FRAMES), endpoint=False, dtype=int)]
         tasks[f"state {state}"] = (mixtures.state(state), data[rows], shares[rows])
-    work = beside(corpus, tasks)
-    return Mixtures.join(list(work.map(partial(grow, floor=floor, gaussians=gaussians, steps=steps))))
+    task = partial(grow, floor=floor, gaussians=gaussians, steps=steps, frames=frames_per_gaussian)
+    return Mixtures.join(list(beside(corpus, tasks).map(task)))

@@ -1,0 +1,123 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import voxgraph
+from voxgraph import Corpus, Doubt, Recording, Transcript
+from voxgraph.testing import check_node, noise
+from voxgraph_nodes.acoustic.alignment import align
+from voxgraph_nodes.acoustic.borrowing import mixing_weights
+from voxgraph_nodes.acoustic.bundled import english_model
+from voxgraph_nodes.acoustic.model import AcousticModel
+from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.training.guidance import GuidedModel, first_model, keep_guidance
+from voxgraph_nodes.phones import respelt
+
+CEPSTRA = voxgraph.stage("parts/hmm-cepstra.yaml")
+# English as if it were a foreign language, with sounds that the model has never heard.
+FOREIGN = {"R": "ɾ", "T": "t̪", "D": "ɖ", "HH": "x", "SH": "ɕ", "EY": "eː", "OW": "oː", "UW": "y", "AE": "a"}
+SPELLINGS = {
+    "ipa": lambda phone: FOREIGN.get(phone, respelt(phone, "ipa")),
+    "sampa": lambda phone: respelt(phone, "sampa"),
+    "praat": lambda phone: respelt(phone, "ipa").replace("ə", r"\sw").replace("ɪ", r"\ic"),
+}
+
+
+@pytest.fixture(scope="module")
+def sentence(reading, demo_words):
+    end = round(demo_words.starts[12] * reading.rate)
+    return Recording(
+        reading.samples[:end], reading.rate, transcript=Transcript(" ".join(demo_words.labels[:12]))
+    )
+
+
+@pytest.fixture(scope="module")
+def english(sentence):
+    return align(sentence)
+
+
+def entries(english, spell=SPELLINGS["ipa"]):
+    pairs = zip(english.words["word"], english.words["phones"])
+    return [(word, [spell(phone) for phone in phones.split()]) for word, phones in pairs]
+
+
+@pytest.mark.parametrize(
+    ("phone", "nearest"),
+    [
+        ("ts", "T T S"), ("ɲ", "NG NG NG"), ("ʂ", "SH SH SH"), ("ɓ", "B B B"), ("q", "K K K"), ("β", "V V V"),
+        ("aɪ", "AY AY AY"), ("ɫ", "L L L"), ("ʈʂʰ", "CH CH SH"), ("ʏ", "IH IH IH"), ("ɱ", "M M M"),
+    ],
+)  # fmt: skip
+def test_each_state_borrows_most_from_the_sound_that_a_phonetician_would_choose(phone, nearest):
+    labels = english_model().labels
+    weights = mixing_weights([phone], labels)
+    assert np.allclose(weights.sum(axis=1), 1)
+    for state, name in enumerate(nearest.split()):
+        assert weights[state, 3 * labels.index(name) + state] == weights[state, :-1].max()
+
+
+@pytest.mark.parametrize("alphabet", SPELLINGS)
+def test_another_alphabet_aligns_as_english_does_and_is_written_back(sentence, english, alphabet):
+    spell = SPELLINGS[alphabet]
+    found = align(sentence, lexicon=Lexicon.of(entries(english, spell)))
+    assert found.phones.labels == tuple(map(spell, english.phones.labels))
+    assert np.mean(np.abs(found.phones.starts - english.phones.starts) < 0.02) > 0.85
+    assert not len(found.guesses)
+
+
+@pytest.mark.parametrize(("between", "script"), [(" | ", "Cyrillic"), (" ", "Latin")])
+def test_a_phones_column_needs_no_lexicon(sentence, english, between, script):
+    runs = [" ".join(phones) for _, phones in entries(english)]
+    text = Transcript("слово, " * len(runs)) if script == "Cyrillic" else sentence.transcript
+    given = replace(sentence, transcript=text, columns={"phones": between.join(runs)})
+    assert list(voxgraph.run("align", audio=given)["words"]["phones"]) == runs
+
+
+@pytest.mark.parametrize("alphabet", ["ipa", "sampa"])
+def test_a_word_that_a_foreign_lexicon_lacks_is_a_flagged_guess_in_its_alphabet(sentence, english, alphabet):
+    (word, phones), *rest = entries(english, lambda phone: respelt(phone, alphabet))
+    with pytest.warns(Doubt, match=f"read as English: {word}\\."):
+        found = align(sentence, lexicon=Lexicon.of(rest))
+    assert list(zip(found.guesses["word"], found.guesses["phones"])) == [(word, " ".join(phones))]
+
+
+def test_labels_that_are_not_understood_are_listed(sentence, english):
+    (word, phones), *rest = entries(english)
+    with pytest.warns(Doubt, match=r"not understood, and were taken for any sound: ж\."):
+        found = align(sentence, lexicon=Lexicon.of([(word, ["ж", *phones[1:]]), *rest]))
+    assert found.phones.labels[0] == "ж"
+    with pytest.raises(ValueError, match=r"not understood: д ж\."):
+        align(sentence, text="да", lexicon=Lexicon.of([("да", ["д", "ж", "a"])]))
+
+
+def test_noise_does_not_pass_for_a_foreign_text(sentence, english):
+    with pytest.warns(Doubt, match="does not match"):
+        align(noise(sentence.duration), sentence.transcript, lexicon=Lexicon.of(entries(english)))
+
+
+def test_training_on_one_repeated_sentence_leaves_each_phone_on_its_own_sound(sentence, english, tmp_path):
+    hiss = [
+        noise(sentence.duration + 1, seed=seed, level=0.001).samples[: len(sentence.samples)]
+        for seed in range(4)
+    ]
+    takes = Corpus.of([replace(sentence, samples=sentence.samples + own) for own in hiss])
+    options = {"first.model.rounds": 1, "first.words.width": 8}
+    voxgraph.run("train-acoustic", audio=takes, lexicon=Lexicon.of(entries(english)), out=tmp_path, **options)
+    model = voxgraph.load(tmp_path / "model.npz", AcousticModel)
+    assert isinstance(model, GuidedModel)
+    found = align(next(iter(takes)), model=model).phones
+    assert np.mean(np.abs(found.starts - english.phones.starts) < 0.03) > 0.85
+
+
+@pytest.mark.parametrize("kind", ["true", "unknown", "misleading"])
+def test_only_symbols_that_the_bundled_model_hears_are_guided_by_it(sentence, english, kind):
+    names = sorted(set(english.phones.labels))
+    spell = {
+        "true": SPELLINGS["ipa"],
+        "unknown": lambda phone: f"<{phone}>",
+        "misleading": lambda phone: respelt(names[names.index(phone) - 7], "ipa"),
+    }[kind]
+    takes = Corpus.of([sentence])
+    start = check_node(first_model, takes, Lexicon.of(entries(english, spell)), features=CEPSTRA, passes=1)
+    assert isinstance(check_node(keep_guidance, start, start, takes), GuidedModel) == (kind == "true")

@@ -11,14 +11,14 @@ steps:
   # The steps down to `tokens` are taken for each speaker of a recording, on their own channel if they have one.
   speakers: {use: each_speaker, audio: $audio, tiers: $textgrids}
   clean: {use: parts/clean-voice.yaml, audio: $speakers.sound}
-  turns: {use: own_turns, audio: $clean.sound, voice: $clean.voice, tiers: $speakers.tiers, speaker: $speakers.name}
-  pitch: {use: own_pitch, audio: $turns.sound, voice: $turns.voice}
   band: {use: drop_empty_band, audio: $clean.sound}
+  turns: {use: own_turns, audio: $band, voice: $clean.voice, tiers: $speakers.tiers, speaker: $speakers.name}
+  pitch: {use: own_pitch, audio: $turns.sound, voice: $turns.voice}
 
   # Every vowel is analysed under a dozen formant ceilings, and each track is smoothed ...
   tokens:
     use: vowel_tokens
-    audio: $band
+    audio: $turns.sound
     tiers: $speakers.tiers
     speaker: $speakers.name
     pitch: $pitch

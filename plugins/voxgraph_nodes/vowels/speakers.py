@@ -9,8 +9,10 @@ import numpy as np
 
 from voxgraph import Array, Audio, Conversation, Corpus, Frames, Item, Segments, Tiers, internal
 from voxgraph_nodes.phones import is_pause, kinds_of
+from voxgraph_nodes.signal.resampling import resample
 from voxgraph_nodes.signal.spans import merged
 from voxgraph_nodes.signal.voices import own_channels
+from voxgraph_nodes.voice.finding import RATE as VOICE_RATE
 from voxgraph_nodes.voice.finding import find_voice
 
 TURN_MARGIN_SECONDS = 0.05  # holds the window of a pitch at the edge of a turn
@@ -102,9 +104,14 @@ def own_turns(audio: Audio, voice: Frames, tiers: Tiers, speaker: str | None = N
     """Silence all but one speaker's turns, so that the range and loudness of the voice are theirs alone."""
     if speaker is None:
         return Turns(audio, voice)
-    phones, samples = speech(speakers_tiers(tiers)[speaker].phones), np.zeros_like(audio.samples)
+    phones = speech(speakers_tiers(tiers)[speaker].phones)
+    voice = find_voice(only_during(resample(audio, rate=VOICE_RATE), phones))  # a small copy, to save memory
+    return Turns(only_during(audio, phones), voice)
+
+
+def only_during(audio: Audio, phones: Segments) -> Audio:
+    samples = np.zeros_like(audio.samples)
     for start, end in zip(*merged(phones.starts - TURN_MARGIN_SECONDS, phones.ends + TURN_MARGIN_SECONDS, 0)):
         turn = slice(max(0, round(start * audio.rate)), round(end * audio.rate))
         samples[turn] = audio.samples[turn]
-    sound = Audio(samples, audio.rate)
-    return Turns(sound, find_voice(sound))
+    return Audio(samples, audio.rate)

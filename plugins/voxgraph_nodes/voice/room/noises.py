@@ -69,7 +69,8 @@ def remove_noises(audio: Audio, voice: Frames) -> Audio:
     count = sum(noise.stop - noise.start for noise in noises)
     if not flag_cover(levels.voiced, noises) and count > levels.voiced.sum():
         flag(f"{count * seconds:.1f} s of voiceless sound, more than there is voice, were left out as noise")
-    return Audio(audio.samples * sample_gains(gains_db, levels.size, len(audio.samples)), audio.rate)
+    gains = sample_gains(gains_db, levels.size, len(audio.samples))
+    return Audio(np.multiply(gains, audio.samples, out=gains), audio.rate)
 
 
 def find_noises(levels: Levels) -> list[slice]:
@@ -120,5 +121,6 @@ def sample_gains(gains_db: Array, size: int, count: int) -> Array:
     """Each block's gain holds throughout it. The ramps between blocks lie in the one with the higher gain."""
     gains = np.pad(10 ** (gains_db / 20), (1, 2), "edge").astype(np.float32)
     edges = np.minimum(gains[1:], gains[:-1])
-    ramps = edges[:-1, None] + np.diff(edges)[:, None] * np.linspace(0, 1, size, dtype=np.float32)
+    ramps = np.outer(np.diff(edges), np.linspace(0, 1, size, dtype=np.float32))
+    ramps += edges[:-1, None]
     return np.asarray(ramps.ravel()[:count])

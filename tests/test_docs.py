@@ -11,6 +11,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import voxgraph
@@ -46,9 +47,13 @@ def examples(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
     audio, tiers = voxgraph.load(DEMO / "source.flac", Audio), voxgraph.load(DEMO / "source.TextGrid", Tiers)
     voxgraph.save(audio, folder / "me.wav")
-    voxgraph.save(voxgraph.load(DEMO / "accent.flac", Audio), folder / "teacher.wav")
+    voxgraph.save(teacher := voxgraph.load(DEMO / "accent.flac", Audio), folder / "teacher.wav")
     for suffix in ("TextGrid", "txt"):
         shutil.copyfile(DEMO / f"source.{suffix}", folder / f"me.{suffix}")
+    voxgraph.save(Audio(np.append(audio.samples, teacher.samples), audio.rate), folder / "interview.wav")
+    turn = (DEMO / "source.txt").read_text().strip()
+    turns = f"Interview 4, 3 March\n\nAnn: {turn} [laughs]\n[00:00:11] Bea: {turn}\n"
+    (folder / "interview.txt").write_text(turns)
     words, rows = [word for word in tiers["words"] if word[2]], ["path,speaker,label,text,sex,age"]
     for speaker in range(8):
         speed = 0.8 + speaker / 20

@@ -49,7 +49,7 @@ class Choice:
 
 def choose(tokens: VowelTokens, speakers: Sequence[Array]) -> Choice:
     """`speakers` has the numbers of each one's tokens."""
-    logs = np.log(tokens.formants_hz[:, :, : len(POINTS)])
+    logs = np.log(tokens.formants_hz[:, :, : len(POINTS)].clip(1))  # A pure tone has no bandwidth.
     tracks, ceilings = logs[..., :3], np.log(tokens.ceilings_hz)
     costs = ROUGHNESS_COST * np.log(tokens.roughness + LEAST_ROUGHNESS).sum(axis=2)
     costs += np.nan_to_num(logs[..., 3:], nan=np.log(1000)).mean(axis=2) @ BANDWIDTH_COSTS

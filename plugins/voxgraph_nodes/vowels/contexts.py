@@ -7,7 +7,7 @@ import numpy as np
 
 from voxgraph import Array, Segments, Table, flag
 from voxgraph_nodes.phones import is_pause, kinds_of, not_understood, phones_in
-from voxgraph_nodes.vowels.speakers import SpeakerTiers
+from voxgraph_nodes.vowels.speakers import SpeakerTiers, speech
 from voxgraph_nodes.vowels.stress import listed_stress
 
 NOTE = re.compile(r"\s*[\[({<].*[\])}>]\s*")
@@ -35,8 +35,10 @@ def labelled_vowels(
     if "" in stress:
         stress = np.where(stress == "", listed_stress(spoken[chosen], owners[chosen], words.labels), stress)
 
-    others = [tier for other, tiers in speakers.items() if other != name for tier in tiers]
-    inner = np.linspace(phones.starts[chosen], phones.ends[chosen], 5)[1:-1]
+    overlap = np.zeros(len(chosen), bool)
+    for other in speakers.keys() - {name}:
+        quarters = np.linspace(phones.starts[chosen], phones.ends[chosen], 5)[1:-1]
+        overlap |= (speech(speakers[other].phones).at(quarters) >= 0).any(axis=0)
     return Table(
         {
             "speaker": np.full(len(chosen), name),
@@ -48,13 +50,9 @@ def labelled_vowels(
             "start": phones.starts[chosen],
             "end": phones.ends[chosen],
             "confidence": confidence_at(middles[chosen], name, aligned_words),
-            "overlap": np.any([inner < 0, *(is_speech(tier, inner) for tier in others)], axis=(0, 1)),
+            "overlap": overlap,
         }
     )
-
-
-def is_speech(tier: Segments, times: Array) -> Array:
-    return np.asarray(np.array([*(not is_pause(label) for label in tier.labels), False])[tier.at(times)])
 
 
 def confidence_at(times: Array, speaker: str, words: Table | None) -> Array:

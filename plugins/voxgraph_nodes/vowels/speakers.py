@@ -1,6 +1,7 @@
 """Keeping the speakers of one recording apart: their tiers, their channels and their turns."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from voxgraph_nodes.signal.voices import own_channels
 from voxgraph_nodes.voice.finding import RATE as VOICE_RATE
 from voxgraph_nodes.voice.finding import find_voice
 
+PIECE_COLUMN = "speaker_piece"
 TURN_MARGIN_SECONDS = 0.05  # holds the window of a pitch at the edge of a turn
 
 
@@ -43,7 +45,7 @@ class Speaker:
 
     Args:
         name: As on their tiers, or None if they are alone.
-        tiers: All but those of the speakers on other channels.
+        tiers: All but the phones of the speakers on other channels.
         samples: Their own channel, which stays in half precision until it is needed, or else the mixture.
     """
 
@@ -59,36 +61,32 @@ class Speaker:
 
 @internal
 def each_speaker(audio: Audio, tiers: Tiers) -> Corpus[Speaker]:
-    """A piece for each speaker who has a tier of phones, on their own channel where they have one."""
-    found = {name: own for name, own in speakers_tiers(tiers).items() if len(speech(own.phones))}
-    kept = audio.channels if isinstance(audio, Conversation) else None
-    sounds = [audio.samples, *(() if kept is None else kept)]
-    channels = own_channels(audio, {name: vowels_of(own.phones) for name, own in found.items()})
-    if len(found) < 2:
-        return Corpus.of(
-            {"": Speaker(None, tiers, sounds[next(iter(channels.values()), 0) or 0], audio.rate)}
-        )
-    pieces = {}
+    """A piece for each speaker who has vowels on a tier of phones, on their own channel if they have one."""
+    found = speakers_tiers(tiers)
+    vowels = {name: only(phones, kinds_of(phones.labels)) for name, (phones, _) in found.items()}
+    channels = own_channels(audio, {name: own for name, own in vowels.items() if len(own)}) or {"": None}
+    kept, pieces = audio.channels if isinstance(audio, Conversation) else None, {}
     for number, (name, channel) in enumerate(channels.items(), 1):
-        apart = [other for other in found if channel and channels[other] not in (None, channel)]
-        heard = Tiers(tuple(tier for tier in tiers if not any(tier in found[other] for other in apart)))
-        pieces[re.sub(r"\W+", "-", f"{number} {name}")] = Speaker(
-            name, heard, sounds[channel or 0], audio.rate
-        )
-    return Corpus.of(pieces, piece=list(pieces))
+        apart = [found[other].phones for other in channels if channel and channels[other] not in (None, channel)]
+        heard = Tiers(tuple(tier for tier in tiers if tier not in apart))
+        samples = kept[channel - 1] if channel and kept is not None else audio.samples
+        if len(channels) == 1:  # With no id of its own, the piece keeps the recording's.
+            return Corpus.of({"": Speaker(None, heard, samples, audio.rate)})
+        pieces[re.sub(r"\W+", "-", f"{number} {name}")] = Speaker(name, heard, samples, audio.rate)
+    return Corpus.of(pieces, **{PIECE_COLUMN: list(pieces)})
 
 
 def recording_id(item: Item) -> str:
     """The id of the recording that a piece of `each_speaker` came from."""
-    return item.id.removesuffix("/" + item.columns.get("piece", ""))
+    return item.id.removesuffix("/" + item.columns.get(PIECE_COLUMN, ""))
+
+
+def only(phones: Segments, wanted: Iterable[object]) -> Segments:
+    return Segments.of(compress(phones, wanted), phones.duration)
 
 
 def speech(phones: Segments) -> Segments:
-    return Segments.of((span for span in phones if not is_pause(span[2])), phones.duration)
-
-
-def vowels_of(phones: Segments) -> Segments:
-    return Segments.of(compress(phones, kinds_of(phones.labels)), phones.duration)
+    return only(phones, (not is_pause(label) for label in phones.labels))
 
 
 @dataclass(frozen=True, eq=False)

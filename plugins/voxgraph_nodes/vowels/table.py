@@ -8,22 +8,11 @@ import numpy as np
 from voxgraph import Array, Corpus, Table, internal
 from voxgraph_nodes.corpus.columns import column_names
 from voxgraph_nodes.vowels.analyses import Choice, choose
-from voxgraph_nodes.vowels.speakers import recording_id
+from voxgraph_nodes.vowels.speakers import PIECE_COLUMN, recording_id
 from voxgraph_nodes.vowels.tokens import POINTS, VowelTokens, joined, measured_percents, times_at
 
 # Columns of a manifest that are not copied into the table.
-FILE_COLUMNS = {
-    "id",
-    "speaker",
-    "path",
-    "text",
-    "transcript",
-    "tier",
-    "text_tier",
-    "channel",
-    "phones",
-    "piece",
-}
+FILE_COLUMNS = {"id", "speaker", "path", "text", "transcript", "tier", "text_tier", "channel", "phones"}
 CONTEXTS = ("word", "vowel", "stress", "previous", "following", "start", "end")
 LEAST_CONFIDENCE = 0.1
 FEWEST_VOWELS = 3  # different ones, that span a speaker's vowel space
@@ -38,30 +27,23 @@ def vowel_table(tokens: Corpus[VowelTokens]) -> Table:
     items = list(tokens.entries())
     if not items:
         raise ValueError("there are no recordings to make a table of")
-    pooled = in_one([item.value for item in items])
-    owners = np.repeat(np.arange(len(items)), [len(item.value.table) for item in items])
-    ids = np.array([recording_id(item) for item in items])[owners]
-    listed, named = (
-        np.array([item.columns.get("speaker", "") for item in items])[owners],
-        pooled.table["speaker"],
-    )
+    pooled, counts = in_one([item.value for item in items]), [len(item.value.table) for item in items]
+    cells = {name: [item.columns.get(name, "") for item in items] for name in ("speaker", *column_names(items))}
+    ids, listed = np.repeat([recording_id(item) for item in items], counts), np.repeat(cells["speaker"], counts)
+    named = pooled.table["speaker"]
     # One name on the tiers of two recordings, such as `Interviewer`, need not be one person.
-    speakers = groups(listed, np.where(listed == "", ids, ""), named)
-    choice = choose(pooled, speakers)
+    measures = measure_columns(pooled, groups(listed, np.where(listed == "", ids, ""), named))
 
-    numbers, order = np.empty(len(ids), int), []
+    order, numbers = [], np.empty(len(ids), int)
     for rows in groups(ids):
-        order += list(rows := rows[pooled.table["start"][rows].argsort(kind="stable")])
-        numbers[rows] = np.arange(len(rows)) + 1
-    first = {"id": ids, "speaker": np.where(named == "", listed, named)}
-    measures = {"token": numbers} | measure_columns(pooled, choice, speakers)
-    for name in column_names(items):
-        if name not in FILE_COLUMNS and name not in measures:
-            first[name] = np.array([item.columns.get(name, "") for item in items])[owners]
-    shape = (len(pooled.points), len(ids))
-    return Table(
-        {name: np.broadcast_to(cells.T, shape).T[order].ravel() for name, cells in (first | measures).items()}
-    )
+        in_time = rows[pooled.table["start"][rows].argsort(kind="stable")]
+        order += in_time.tolist()
+        numbers[in_time] = np.arange(len(rows)) + 1
+    extra = [name for name in cells if name not in {*FILE_COLUMNS, PIECE_COLUMN, "token", *measures}]
+    columns = {"id": ids, "speaker": np.where(named == "", listed, named)}
+    columns |= {name: np.repeat(cells[name], counts) for name in extra} | {"token": numbers} | measures
+    shape = (len(pooled.points), len(ids))  # A token's one cell is repeated for each of its points.
+    return Table({name: np.broadcast_to(own.T, shape).T[order].ravel() for name, own in columns.items()})
 
 
 def in_one(parts: Sequence[VowelTokens]) -> VowelTokens:
@@ -82,9 +64,10 @@ def groups(*columns: Array) -> list[Array]:
     return [np.array(own) for own in rows.values()]
 
 
-def measure_columns(tokens: VowelTokens, choice: Choice, speakers: Sequence[Array]) -> dict[str, Array]:
+def measure_columns(tokens: VowelTokens, speakers: Sequence[Array]) -> dict[str, Array]:
     """Each has a cell for each token, or is tokens by points."""
     table, wanted = tokens.table, [measured_percents(tokens.points).index(point) for point in tokens.points]
+    choice = choose(tokens, speakers)
     hz, doubt = choice.hz[:, wanted], doubts(tokens, choice)[:, wanted]
     # Most unclear rows are right, and leaving out a corner of the vowel space would move all the rest.
     usable = (doubt == "") | np.char.endswith(doubt, "unclear")
@@ -120,7 +103,7 @@ def doubts(tokens: VowelTokens, choice: Choice) -> Array:
     reasons = {
         "overlap": tokens.table["overlap"][:, None],
         "poor alignment": tokens.table["confidence"][:, None] < LEAST_CONFIDENCE,
-        "no formants": np.isnan(choice.hz).any(axis=2),
+        "missing formant": np.isnan(choice.hz).any(axis=2),
         "no voicing": np.isnan(tokens.f0_hz[:, : len(POINTS)]).all(axis=1, keepdims=True),
         **{f"F{n + 1} unclear": choice.unclear[..., n] for n in range(3)},
     }

@@ -79,7 +79,7 @@ def test_the_aligners_confidence_is_that_of_the_vowels_word(speech, reading):
     assert np.isnan(table_of(speech, reading)["confidence"]).all()
 
 
-@pytest.mark.parametrize("level, doubt", [(0, "no formants"), (0.1, "no voicing")])
+@pytest.mark.parametrize("level, doubt", [(0, "missing formant"), (0.1, "no voicing")])
 def test_silence_and_noise_are_doubted_and_not_normalised(reading, level, doubt):
     table = table_of(Audio(np.random.default_rng(0).normal(0, level, 80_000), 16000), reading)
     assert set(table["doubt"]) == {doubt}

@@ -5,7 +5,7 @@ formants share a pole. Either way the tracks are rough and the bandwidths wide, 
 ceiling far from the speaker's, and a result far from the same vowel's other tokens. Costs become weights,
 and each formant is the weighted median of the analyses: a value that was measured, never a compromise.
 
-The constants were chosen on 35 speakers of Hillenbrand et al. (1995). Formants are natural logarithms here.
+The constants were chosen on 35 speakers of Hillenbrand et al. (1995). Tracks and ceilings are logarithms.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from voxgraph_nodes.vowels.tokens import POINTS, VowelTokens
 
 ROUGHNESS_COST, LEAST_ROUGHNESS = 0.5, 0.015  # of its logarithm
 BANDWIDTH_COSTS = np.array([1, 1, 0.25])  # of the logarithms of B1 to B3
-MISSING_COST = 5
+MISSING_COST, MISSING_BANDWIDTH_HZ = 5, 1000
 CEILING_COST = 15  # of the squared logarithm of a ceiling over the speaker's
 # A tube has its third resonance at 5 units, and its fifth and sixth at 9 and 11.
 CEILING_OVER_F3 = 2.05
@@ -49,33 +49,35 @@ class Choice:
 
 def choose(tokens: VowelTokens, speakers: Sequence[Array]) -> Choice:
     """`speakers` has the numbers of each one's tokens."""
-    logs = np.log(tokens.formants_hz[:, :, : len(POINTS)].clip(1))  # A pure tone has no bandwidth.
-    tracks, ceilings = logs[..., :3], np.log(tokens.ceilings_hz)
-    costs = ROUGHNESS_COST * np.log(tokens.roughness + LEAST_ROUGHNESS).sum(axis=2)
-    costs += np.nan_to_num(logs[..., 3:], nan=np.log(1000)).mean(axis=2) @ BANDWIDTH_COSTS
-    costs += MISSING_COST * np.isnan(tracks).any(axis=(2, 3))
-    own = np.empty(len(costs))
+    ceilings, standard = np.log(tokens.ceilings_hz), tokens.formants_hz[:, :, : len(POINTS)]
+    costs, own = np.empty(standard.shape[:2]), np.empty(len(standard))
     for rows in speakers:
-        own[rows] = speakers_ceiling(tracks[rows], costs[rows], ceilings, tokens.f0_hz[rows])
+        costs[rows] = sound_costs(standard[rows], tokens.roughness[rows])
+        own[rows] = speakers_ceiling(standard[rows], costs[rows], ceilings, tokens.f0_hz[rows, : len(POINTS)])
     costs += CEILING_COST * (ceilings - own[:, None]) ** 2
 
-    scaled = tracks - own[:, None, None, None].astype(np.float32)
-    vowels = np.char.add(tokens.table["vowel"], tokens.table["stress"])
-    expected = typical_tracks(cheapest(scaled, costs), vowels, speakers)
-    distances = np.log1p(((scaled - expected[:, None]) / DISTANCE_SCALES) ** 2)
-    costs += DISTANCE_COST * np.nan_to_num(distances).mean(axis=2).sum(axis=2)
-
-    weights = np.exp(costs.min(axis=1, keepdims=True) - costs)
-    hz, spread = weighted_medians(tokens.formants_hz, weights / weights.sum(axis=1, keepdims=True))
-    unclear = np.empty(spread.shape, bool)
+    scales, vowels = own[:, None, None], np.char.add(tokens.table["vowel"], tokens.table["stress"])
+    expected = typical_tracks(cheapest_tracks(standard, costs) - scales, vowels, speakers) + scales
+    hz = np.empty((len(standard), *tokens.formants_hz.shape[2:]), np.float32)
+    unclear = np.empty(hz[..., :3].shape, bool)
     for rows in speakers:
-        unusual = np.quantile(spread[rows, : len(POINTS)].max(axis=2), 1 - UNCLEAR_SHARE)
-        unclear[rows] = spread[rows] > np.clip(unusual, CLEAR_SPREAD, UNCLEAR_SPREAD)
+        distances = (np.log(standard[rows, :, :, :3]) - expected[rows, None]) / DISTANCE_SCALES
+        costs[rows] += DISTANCE_COST * np.nan_to_num(np.log1p(distances**2)).mean(axis=2).sum(axis=2)
+        hz[rows], spread = weighted_medians(tokens.formants_hz[rows], costs[rows])
+        unusual = np.quantile(spread[:, : len(POINTS)].max(axis=2), 1 - UNCLEAR_SHARE)
+        unclear[rows] = spread > np.clip(unusual, CLEAR_SPREAD, UNCLEAR_SPREAD)
     return Choice(hz, unclear, np.exp(own.clip(ceilings[0], ceilings[-1])).round())
 
 
-def cheapest(tracks: Array, costs: Array) -> Array:
-    return np.asarray(tracks[np.arange(len(costs)), costs.argmin(axis=1)])
+def sound_costs(hz: Array, roughness: Array) -> Array:
+    """Tokens by analyses: what counts against each one, taken alone."""
+    bandwidths = np.log(np.nan_to_num(hz[..., 3:], nan=MISSING_BANDWIDTH_HZ).clip(1)).mean(axis=2)
+    costs = ROUGHNESS_COST * np.log(roughness + LEAST_ROUGHNESS).sum(axis=2) + bandwidths @ BANDWIDTH_COSTS
+    return np.asarray(costs + MISSING_COST * np.isnan(hz).any(axis=(2, 3)))
+
+
+def cheapest_tracks(hz: Array, costs: Array) -> Array:
+    return np.asarray(np.log(hz[np.arange(len(costs)), costs.argmin(axis=1), :, :3]))
 
 
 def median(values: Array) -> Array:
@@ -84,11 +86,11 @@ def median(values: Array) -> Array:
     return np.asarray(np.median(whole, axis=0) if len(whole) else np.nan)
 
 
-def speakers_ceiling(tracks: Array, costs: Array, ceilings: Array, f0_hz: Array) -> float:
+def speakers_ceiling(hz: Array, costs: Array, ceilings: Array, f0_hz: Array) -> float:
     """The ceiling that has five of a speaker's formants below it, judged from their F3 and their pitch."""
     usual = np.log(usual_ceiling_hz(f0_hz))
-    f3 = median(cheapest(tracks, costs + CEILING_COST * (ceilings - usual) ** 2)[:, len(POINTS) // 2, 2])
-    change = np.nan_to_num(f3 + np.log(CEILING_OVER_F3) - usual)
+    middles = cheapest_tracks(hz, costs + CEILING_COST * (ceilings - usual) ** 2)[:, len(POINTS) // 2]
+    change = np.nan_to_num(median(middles[:, 2]) + np.log(CEILING_OVER_F3) - usual)
     return float(usual + change * len(costs) / (len(costs) + PITCH_TOKENS))
 
 
@@ -102,9 +104,10 @@ def typical_tracks(tracks: Array, vowels: Array, speakers: Sequence[Array]) -> A
     return typical
 
 
-def weighted_medians(hz: Array, weights: Array) -> tuple[Array, Array]:
+def weighted_medians(hz: Array, costs: Array) -> tuple[Array, Array]:
     """Over the analyses, each formant's median with its bandwidth, and their spread around it."""
-    formants, weights = hz[..., :3], weights[:, :, None, None].astype(np.float32)
+    odds = np.exp(costs.min(axis=1, keepdims=True) - costs, dtype=np.float32)[:, :, None, None]
+    formants, weights = hz[..., :3], odds / odds.sum(axis=1, keepdims=True)
     order = formants.argsort(axis=1)
     below = np.take_along_axis(weights, order, axis=1).cumsum(axis=1) < 0.5
     middle = np.take_along_axis(order, below.sum(axis=1, keepdims=True), axis=1)

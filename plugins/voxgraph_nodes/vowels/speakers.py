@@ -67,7 +67,9 @@ def each_speaker(audio: Audio, tiers: Tiers) -> Corpus[Speaker]:
     channels = own_channels(audio, {name: own for name, own in vowels.items() if len(own)}) or {"": None}
     kept, pieces = audio.channels if isinstance(audio, Conversation) else None, {}
     for number, (name, channel) in enumerate(channels.items(), 1):
-        apart = [found[other].phones for other in channels if channel and channels[other] not in (None, channel)]
+        apart = [
+            found[other].phones for other in channels if channel and channels[other] not in (None, channel)
+        ]
         heard = Tiers(tuple(tier for tier in tiers if tier not in apart))
         samples = kept[channel - 1] if channel and kept is not None else audio.samples
         if len(channels) == 1:  # With no id of its own, the piece keeps the recording's.

@@ -28,8 +28,13 @@ def vowel_table(tokens: Corpus[VowelTokens]) -> Table:
     if not items:
         raise ValueError("there are no recordings to make a table of")
     pooled, counts = in_one([item.value for item in items]), [len(item.value.table) for item in items]
-    cells = {name: [item.columns.get(name, "") for item in items] for name in ("speaker", *column_names(items))}
-    ids, listed = np.repeat([recording_id(item) for item in items], counts), np.repeat(cells["speaker"], counts)
+    cells = {
+        name: [item.columns.get(name, "") for item in items] for name in ("speaker", *column_names(items))
+    }
+    ids, listed = (
+        np.repeat([recording_id(item) for item in items], counts),
+        np.repeat(cells["speaker"], counts),
+    )
     named = pooled.table["speaker"]
     # One name on the tiers of two recordings, such as `Interviewer`, need not be one person.
     measures = measure_columns(pooled, groups(listed, np.where(listed == "", ids, ""), named))

@@ -70,7 +70,7 @@ def schema() -> Schema:
     kind = {
         "anyOf": [
             {"enum": [*OPTIONS, "Corpus", *known.entries["type"]]},
-            {"pattern": r"^Corpus\[\w+\]$", "type": "string"},
+            {"pattern": r"^(Corpus\[\w+\]|\w+( or \w+)+)$", "type": "string"},
         ]
     }
     declared = {"type": kind, "default": {}, "help": {"type": "string"}}

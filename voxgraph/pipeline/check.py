@@ -7,6 +7,7 @@ from typing import Any
 
 from voxgraph.catalogue import catalogue
 from voxgraph.pipeline.arguments import use_of
+from voxgraph.pipeline.choosing import bundled_files, chosen_input
 from voxgraph.pipeline.compiler import Compiler, TooLarge
 from voxgraph.pipeline.definition import Definition, around_node
 from voxgraph.pipeline.graph import Given, Input, Pipeline, Step, in_order
@@ -127,8 +128,9 @@ def input_value(
         if given is None and declared.default:
             if declared.default.null:
                 return Absent(key, declared.kind)
-            given = pipeline.path.parent / str(declared.default.value)
-        source = Input(key, declared.kind)
+            name = str(declared.default.value)
+            given = bundled_files(declared.kind).get(name) or pipeline.path.parent / name
+        source, given = chosen_input(key, declared.kind, given)
         compiler.given[source] = Given(given, {name: str(raw.value) for name, raw in settings.items()})
         return source
     if key in raws and not raws[key].null:

@@ -12,7 +12,7 @@ from voxgraph.pipeline.arguments import argument, edge, use_of
 from voxgraph.pipeline.definition import SUFFIXES, Definition, locate, read_definition
 from voxgraph.pipeline.graph import Given, Input, Step
 from voxgraph.pipeline.problems import PipelineError, Problems
-from voxgraph.pipeline.scope import UNKNOWN, Absent, Scope, Written, below
+from voxgraph.pipeline.scope import UNKNOWN, Absent, LeftOut, Scope, Written, below
 from voxgraph.pipeline.signature import REQUIRED, Parameter, Signature, signature
 from voxgraph.pipeline.source import Raw
 from voxgraph.pipeline.stage import enclose
@@ -168,10 +168,13 @@ class Compiler:
 
     def step(
         self, function: Callable[..., Any], label: str, given: dict[str, Written], where: str, name: str
-    ) -> Step:
+    ) -> Step | LeftOut:
         node, arguments = signature(function), {}
         for key, parameter in node.parameters.items():
             value = self.convert(given[key], parameter.kind, f"{name}.{key}") if key in given else REQUIRED
+            is_optional = parameter.default is not REQUIRED or type(None) in kinds.members(parameter.kind)
+            if isinstance(value, LeftOut) and not is_optional:
+                return LeftOut(name, Any)
             arguments[key] = UNKNOWN
             with self.problems.at(
                 given[key].source.raw.where if key in given else where, f"step '{name.rpartition('.')[2]}'"
@@ -184,7 +187,7 @@ class Compiler:
 
     def include(
         self, pipeline: Definition, given: dict[str, Written], written: Written, name: str
-    ) -> dict[str, Any]:
+    ) -> dict[str, Any] | LeftOut:
         inputs: dict[str, Any] = dict.fromkeys(pipeline.inputs, UNKNOWN)
         for key, declared in pipeline.inputs.items():
             value = given.get(key)
@@ -194,6 +197,8 @@ class Compiler:
                 inputs[key] = value
             elif declared.default and (declared.default.null or not declared.is_data):
                 inputs[key] = self.default(pipeline, key, written.overrides, written.scope)
+            elif isinstance(value, LeftOut):
+                return LeftOut(name, Any)
             else:
                 message = f"step '{name}': {pipeline.path.name} needs '{key}' ({declared.written})"
                 self.problems.add(written.raw.where, message)

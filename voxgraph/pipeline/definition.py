@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import Any
 
@@ -162,6 +164,8 @@ def declaration(name: str, raw: Raw, problems: Problems) -> Declared:
 def kind_named(written: str) -> Any:
     if written in OPTIONS:
         return OPTIONS[written]
+    if " or " in written and not OPTIONS.keys() & written.split():
+        return reduce(or_, (kind_named(part.strip()) for part in written.split(" or ")))
     if corpus := re.fullmatch(r"Corpus(?:\[\s*(\w+)\s*\])?", written):
         return Corpus[kind_named(corpus[1]) if corpus[1] else Recording]  # type: ignore[misc]
     known = catalogue()

@@ -24,6 +24,10 @@ class Absent:
     kind: Any
 
 
+class LeftOut(Absent):
+    """An input that was given as another of its types, or a step that cannot do without such a one."""
+
+
 @dataclass(frozen=True)
 class Scope:
     """The names of one pipeline file: edges, unread options, or a sub-pipeline's several outputs.
@@ -89,7 +93,7 @@ def part_of(value: Any, part: str, name: str) -> Any:
             f"'${name}' is {describe(whole)}, which has no '{part}'.{suggest(part, parts)}{advice}"
         )
     if isinstance(value, Absent):
-        return Absent(value.name, parts.get(part, Any))
+        return replace(value, kind=parts.get(part, Any))
     return Step(pick, {"value": value, "name": part}, name=f"{value.name}.{part}", kind=parts.get(part, Any))
 
 

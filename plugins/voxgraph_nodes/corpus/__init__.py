@@ -7,4 +7,5 @@ NODES = {
     "split": "splitting",
     "normalise_by": "normalising",
     "tier": "tiers",
+    "either": "either",
 }

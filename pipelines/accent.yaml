@@ -1,8 +1,8 @@
-description: Give a reading another reader's accent, and keep its voice.
+description: Give speech another accent, and keep its voice.
 
 inputs:
-  source: {type: Audio, help: The reading to convert.}
-  accent: {type: Audio, help: "The same text, read in the accent wanted."}
+  source: {type: Audio, help: The speech to convert.}
+  accent: {type: Audio or AccentModel, help: "british, american, a model from learn-accent, or a reading of the same text."}
   text: {type: str, default: "", help: "The words that were read. They name the words, and make the phones truer."}
   transcript: {type: Transcript, default: null, help: The same words in a text file.}
   alignment: {type: Tiers, default: null, help: "The source's phones.TextGrid, corrected."}
@@ -14,7 +14,7 @@ inputs:
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
-  # 1. Each reading's pitch, spectral envelope and phones.
+  # 1. The source's pitch, spectral envelope and phones.
   mine:
     use: parts/reading.yaml
     audio: $source
@@ -23,6 +23,13 @@ steps:
     alignment: $alignment
     scorer: $model
     lexicon: $lexicon
+
+  # 2a. With a learnt accent: name each phone for its set of words, such as BATH or NORTH. Tell the source's
+  # voice from its own accent, and aim at the learnt one wherever the two accents differ.
+  sounds: {use: name_sounds, labels: $mine.labels}
+  learnt: {use: aim_at_accent, source: $mine.reading, sounds: $sounds, accent: $accent}
+
+  # 2b. With a reading: analyse it in the same way.
   theirs:
     use: parts/reading.yaml
     audio: $accent
@@ -31,33 +38,33 @@ steps:
     scorer: $model
     lexicon: $lexicon
     rough: true
-
-  # 2. Which moments go together: a first match shows how the voices differ, and a second allows for it.
+  # Which moments go together: a first match shows how the voices differ, and a second allows for it.
   # Where the readers say different things, the source is left alone.
   rough: {use: dtw, a: $mine.cues, b: $theirs.cues}
   adapted: {use: adapt_cues, a: $mine.cues, b: $theirs.cues, warp: $rough}
   warp: {use: dtw, a: $mine.cues, b: $adapted}
   match: {use: trust_match, warp: $warp, source: $mine.reading, accent: $theirs.reading}
   timed: {use: follow, accent: $theirs.reading, match: $match}
-
-  # 3. Take the other reader's voice out: the length of the vocal tract, then colour and pitch range.
+  # Take the other reader's voice out: the length of the vocal tract, then colour and pitch range.
   ratio: {use: tract_ratio, source: $mine.reading, accent: $timed}
   scaled: {use: scale_formants, reading: $timed, ratio: $ratio}
   target: {use: revoice, source: $mine.reading, accent: $scaled}
 
-  # 4. What still differs is accent.
+  # 3. What still differs is accent. One of the two routes was left out.
+  wanted: {use: either, routes: [$learnt.target, $target]}
+  paced: {use: either, routes: [$learnt.match, $match]}
   amount:
     use: scope
-    match: $match
+    match: $paced
     labels: $mine.labels
     strength: $strength
     change: $change
     phones: $only_phones
     words: $only_words
-  spectrum: {use: spectral_change, source: $mine.reading, target: $target, amount: $amount}
-  prosody: {use: prosodic_change, source: $mine.reading, target: $target, match: $match, amount: $amount}
+  spectrum: {use: spectral_change, source: $mine.reading, target: $wanted, amount: $amount}
+  prosody: {use: prosodic_change, source: $mine.reading, target: $wanted, match: $paced, amount: $amount}
 
-  # 5. Change the source's own samples: rhythm and melody, then vowels and consonants, then missing bursts.
+  # 4. Change the source's own samples: rhythm and melody, then vowels and consonants, then missing bursts.
   retimed: {use: psola, audio: $source, pulses: $mine.pulses, prosody: $prosody}
   gains: {use: retime, frames: $spectrum.gains, prosody: $prosody}
   bursts: {use: retime, frames: $spectrum.noise, prosody: $prosody}
@@ -65,16 +72,16 @@ steps:
   released: {use: add_noise, audio: $filtered, spectra: $bursts}
   converted: {use: match_loudness, audio: $released, original: $source}
 
-  # 6. Say what moved.
+  # 5. Say what moved.
   edits:
     use: list_edits
     source: $mine.reading
     labels: $mine.labels
-    match: $match
+    match: $paced
     amount: $amount
     gains: $spectrum.gains
     prosody: $prosody
-  timing: {use: time_map, match: $match, prosody: $prosody}
+  timing: {use: time_map, match: $paced, prosody: $prosody}
   vowels:
     use: vowel_moves
     source: $mine.sound
@@ -84,6 +91,7 @@ steps:
     labels: $mine.labels
     timing: $timing
     ratio: $ratio
+    learnt: $learnt.formants
 
   # Drawn by --report.
   after: {use: parts/reading.yaml, audio: $converted, scorer: $model}

@@ -4,14 +4,14 @@ inputs:
   audio: {type: Recording, help: "With its text beside it or in a manifest, where a phones column fixes the expected phones."}
   text: {type: str, default: "", help: The words themselves.}
   transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
-  accent: {type: str, default: american, help: "The accent aimed at: american or british."}
+  accent: {type: AccentModel, default: american, help: "The accent aimed at: american, british, or a model from learn-accent."}
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
   # The sounds that are expected of each word.
   utterances: {use: look_up_words, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
-  expected: {use: expect_sounds, audio: $audio, utterances: $utterances, model: $model, lexicon: $lexicon, accent: $accent}
+  expected: {use: expect_sounds, audio: $audio, utterances: $utterances, model: $model, lexicon: $lexicon, accent: $accent.dictionary}
 
   # Find which words were said at all, and align those as `align` does.
   states: {use: score_states, audio: $audio, utterances: $expected, model: $model, bundled: network}
@@ -27,13 +27,13 @@ steps:
     model: $model
     reading: $reading
     scores: $states
-    accent: $accent
+    accent: $accent.dictionary
 
   # A stressed syllable is longer, louder and higher than the others of its word.
   clean: {use: parts/clean-voice.yaml, audio: $audio}
   pitch: {use: own_pitch, audio: $clean.sound, voice: $clean.voice}
   intensity: {use: intensity, audio: $clean.sound}
-  stress: {use: word_stress, scores: $marks.scores, pitch: $pitch, intensity: $intensity, accent: $accent}
+  stress: {use: word_stress, scores: $marks.scores, pitch: $pitch, intensity: $intensity, accent: $accent.dictionary}
 
   feedback: {use: advise, scores: $marks.scores, words: $marks.words, stress: $stress}
   summary: {use: summarise_reading, scores: $marks.scores, faults: $feedback.faults, pitch: $pitch}

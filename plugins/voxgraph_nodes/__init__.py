@@ -63,7 +63,7 @@ def voxgraph_formats() -> dict[str, str]:
 @hookimpl
 def voxgraph_jobs() -> dict[str, list[str]]:
     return {
-        "Convert an accent": ["accent"],
+        "Convert an accent": ["accent", "learn-accent"],
         "Align, recognise and score phones": ["align", "pronounce", "recognise", "posteriorgram"],
         "Measure voices and vowels": [
             "voice",

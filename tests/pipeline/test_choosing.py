@@ -62,6 +62,15 @@ def test_a_folder_is_of_the_first_type(run, bench):
     assert list(run(given=bench.sounds(2))["value"]) == [6 / 128, 12 / 128]
 
 
+@pytest.mark.parametrize(("kind", "given", "expected"), [("Audio", SOUND, 1.5), ("Table", TABLE, 1)])
+def test_a_calling_pipeline_chooses_by_the_type_of_its_edge(run, bench, kind, given, expected):
+    run(given=given)
+    outer = bench.pipeline(
+        "inner: {use: p.yaml, given: $own}", inputs=f"own: {kind}", outputs="[inner.value]", name="o.yaml"
+    )
+    assert bench.run(outer, own=given, plugins=[bench.toys, "peaks.py"])["value"] == expected
+
+
 def test_a_type_that_was_never_declared_is_still_a_mistake(run):
     with pytest.raises(PipelineError, match=r"Table is wanted, but '\$given' is Audio"):
         run("given: Audio or Frames", given=SOUND)

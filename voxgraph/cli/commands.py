@@ -125,7 +125,7 @@ def run(
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def demo(context: typer.Context) -> None:
-    """Give a bundled American reading an English accent.
+    """Give a bundled American recording the bundled British accent.
 
     It takes the options of `run`, such as --report and -o.
     """

@@ -63,7 +63,7 @@ def check_and_tell(name: str, arguments: list[str], save: list[str]) -> None:
 def demo_command() -> list[str]:
     """It is printed too, for the user to copy."""
     folder = Path(__file__).with_name("demo")
-    words = ["run", "accent", *(f"{name}={folder / name}.flac" for name in ("source", "accent"))]
+    words = ["run", "accent", f"source={folder / 'source.flac'}", "accent=british"]
     words.append(f"text={read_text(folder / 'source.txt').strip()}")
     say(shlex.join(["voxgraph", *words]))
     return words

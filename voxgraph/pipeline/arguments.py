@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from voxgraph.pipeline import kinds
-from voxgraph.pipeline.graph import ChosenInput, Input, Step
+from voxgraph.pipeline.graph import Input, Step
 from voxgraph.pipeline.problems import PipelineError, Problems
 from voxgraph.pipeline.scalars import scalar
-from voxgraph.pipeline.scope import UNKNOWN, Absent, LeftOut, Written
+from voxgraph.pipeline.scope import UNKNOWN, Absent, Chosen, LeftOut, Written
 from voxgraph.pipeline.source import Raw, parse
 from voxgraph.pipeline.stage import Stage
 from voxgraph.suggest import suggest
@@ -76,9 +76,11 @@ def edge(value: Any, kind: Any, spelt: str) -> Any:
                 f"'{spelt}' has several outputs. Write one of: {', '.join(f'{spelt}.{n}' for n in value)}"
             )
         return edge(next(iter(value.values()), UNKNOWN), kind, spelt)
+    if isinstance(value, Chosen):
+        if kinds.accepts(kind, value.declared) and not kinds.accepts(kind, value.edge.kind):
+            return LeftOut(value.edge.name, kind)
+        value = value.edge
     if isinstance(value, Input | Step | Absent) and not kinds.accepts(kind, value.kind):
-        if isinstance(value, ChosenInput) and kinds.accepts(kind, value.declared):
-            return LeftOut(value.name, kind)
         raise ValueError(f"{kinds.describe(kind)} is wanted, but '{spelt}' is {kinds.describe(value.kind)}")
     return value
 

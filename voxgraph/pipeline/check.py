@@ -7,7 +7,7 @@ from typing import Any
 
 from voxgraph.catalogue import catalogue
 from voxgraph.pipeline.arguments import use_of
-from voxgraph.pipeline.choosing import bundled_files, chosen_input
+from voxgraph.pipeline.choosing import bundled_files, chosen_input, in_scope
 from voxgraph.pipeline.compiler import Compiler, TooLarge
 from voxgraph.pipeline.definition import Definition, around_node
 from voxgraph.pipeline.graph import Given, Input, Pipeline, Step, in_order
@@ -132,7 +132,7 @@ def input_value(
             given = bundled_files(declared.kind).get(name) or pipeline.path.parent / name
         source, given = chosen_input(key, declared.kind, given)
         compiler.given[source] = Given(given, {name: str(raw.value) for name, raw in settings.items()})
-        return source
+        return in_scope(source, declared.kind)
     if key in raws and not raws[key].null:
         option: Any = Written(raws[key], here, below(raws, key))
     else:

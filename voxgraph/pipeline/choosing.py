@@ -7,8 +7,9 @@ from typing import Any
 
 from voxgraph.formats.ledger import read_ledger
 from voxgraph.formats.registry import suffixes
-from voxgraph.pipeline.graph import ChosenInput, Input
+from voxgraph.pipeline.graph import Input, Step
 from voxgraph.pipeline.kinds import item_class, members
+from voxgraph.pipeline.scope import Chosen
 from voxgraph.suggest import suggest
 from voxgraph.values.audio import Audio
 
@@ -35,7 +36,14 @@ def chosen_input(name: str, declared: Any, given: Any) -> tuple[Input, Any]:
         return Input(name, declared), given
     suffix = Path(given).suffix.lower() if isinstance(given, str | PathLike) else None
     fitting = (kind for kind in kinds if fits(item_class(kind), given, suffix))
-    return ChosenInput(name, next(fitting, kinds[0]), declared), given
+    return Input(name, next(fitting, kinds[0])), given
+
+
+def in_scope(value: Any, declared: Any) -> Any:
+    """What `$name` means for an input. One of several types remembers that it could have been another."""
+    return (
+        Chosen(value, declared) if isinstance(value, Input | Step) and len(members(declared)) > 1 else value
+    )
 
 
 def fits(kind: type, given: Any, suffix: str | None) -> bool:

@@ -9,7 +9,8 @@ from typing import Any, TypeVar, get_args
 from voxgraph.catalogue import catalogue
 from voxgraph.pipeline import kinds
 from voxgraph.pipeline.arguments import argument, edge, use_of
-from voxgraph.pipeline.definition import SUFFIXES, Definition, locate, read_definition
+from voxgraph.pipeline.choosing import bundled_files, chosen_input, in_scope
+from voxgraph.pipeline.definition import SUFFIXES, Definition, locate, read_definition, text_of
 from voxgraph.pipeline.graph import Given, Input, Step
 from voxgraph.pipeline.problems import PipelineError, Problems
 from voxgraph.pipeline.scope import UNKNOWN, Absent, LeftOut, Scope, Written, below
@@ -156,6 +157,10 @@ class Compiler:
         return name, known.find("node", name, use.scope.provider).load()
 
     def convert(self, written: Written, kind: Any, name: str) -> Any:
+        if isinstance(text := written.source.raw.value, str) and text in (bundled := bundled_files(kind)):
+            source, path = chosen_input(name, kind, bundled[text])
+            self.given[source] = Given(path)
+            return source
         is_override = written.raw.quoted and any(written.raw is raw for raw in self.overrides)
         if is_override and (stored := kinds.stored_kind(kind)):
             source = Input(name, stored)
@@ -194,7 +199,12 @@ class Compiler:
             if value and declared.is_data:
                 value = None if value.raw.null else self.convert(value, declared.kind, f"{name}.{key}")
             if value is not None and not is_absent(value):
-                inputs[key] = value
+                inputs[key] = in_scope(value, declared.kind)
+            elif declared.default and text_of(declared.default) in bundled_files(declared.kind):
+                default = self.convert(
+                    Written(declared.default, written.scope), declared.kind, f"{name}.{key}"
+                )
+                inputs[key] = in_scope(default, declared.kind)
             elif declared.default and (declared.default.null or not declared.is_data):
                 inputs[key] = self.default(pipeline, key, written.overrides, written.scope)
             elif isinstance(value, LeftOut):

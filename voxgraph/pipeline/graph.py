@@ -17,13 +17,6 @@ class Input:
 
 
 @dataclass(frozen=True, eq=False)
-class ChosenInput(Input):
-    """An input that was `declared` with several types. Its `kind` is the one that was given."""
-
-    declared: Any = field(default=Any, metadata=INCIDENTAL)
-
-
-@dataclass(frozen=True, eq=False)
 class Step:
     """A node with every argument filled in, by a constant, an `Input` or another `Step`.
 

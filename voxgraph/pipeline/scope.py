@@ -24,6 +24,14 @@ class Absent:
     kind: Any
 
 
+@dataclass(frozen=True)
+class Chosen:
+    """What was given for an input that is `declared` with several types."""
+
+    edge: Input | Step
+    declared: Any
+
+
 class LeftOut(Absent):
     """An input that was given as another of its types, or a step that cannot do without such a one."""
 
@@ -77,6 +85,7 @@ def below(overrides: dict[str, Raw], name: str) -> dict[str, Raw]:
 
 
 def part_of(value: Any, part: str, name: str) -> Any:
+    value = value.edge if isinstance(value, Chosen) else value
     if isinstance(value, dict):
         if part not in value:
             raise ValueError(f"'${name}' has no output '{part}'.{suggest(part, value)}")

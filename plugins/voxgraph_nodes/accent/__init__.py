@@ -1,4 +1,4 @@
-"""Accent conversion: from two readings of a text, the first one's voice with the second one's accent."""
+"""Accent conversion: a recording's own voice, with a learnt accent or that of another reading of its text."""
 
 NODES = {
     "envelope": "envelope",
@@ -11,6 +11,10 @@ NODES = {
     "tract_ratio": "revoicing",
     "scale_formants": "revoicing",
     "revoice": "revoicing",
+    "name_sounds": "learnt.sounds",
+    "measure_sounds": "learnt.tokens",
+    "learn_accent": "learnt.learning",
+    "aim_at_accent": "learnt.aiming",
     "scope": "scope",
     "spectral_change": "changes",
     "prosodic_change": "changes",
@@ -23,4 +27,9 @@ NODES = {
     "time_map": "tables",
     "vowel_moves": "tables",
 }
-TYPES = {"Labels": "labels", "Reading": "reading", "SpectralChange": "changes"}
+TYPES = {
+    "AccentModel": "learnt.model",
+    "Labels": "labels",
+    "Reading": "reading",
+    "SpectralChange": "changes",
+}

@@ -25,11 +25,15 @@ class Labels:
     def tiers(self) -> Tiers:
         return Tiers((self.words, self.phones))
 
+    @property
+    def has_words(self) -> bool:
+        return self.words.labels != tuple(str(n + 1) for n in range(len(self.words)))
+
 
 @internal
 def label_reading(
     audio: Audio,
-    posteriors: Scores,
+    posteriors: Scores | None = None,
     alignment: Tiers | None = None,
     transcript: Transcript | None = None,
     model: Scorer | None = None,
@@ -45,14 +49,14 @@ def label_reading(
 
     Args:
         text: The words that were read.
-        rough: In place of recognition, take each frame's likeliest phone, which costs next to nothing.
+        rough: In place of recognition, take each frame's likeliest phone from `posteriors`, which is quick.
             The times of a transcript's utterances are ignored, as they are those of the other reading.
     """
     if alignment is None and (text.strip() or transcript):
         if rough and transcript:
             transcript = Transcript(transcript.text)
         alignment = align(audio, transcript, model, lexicon, text=text, verbatim=True).tiers
-    elif alignment is None and rough:
+    elif alignment is None and rough and posteriors:
         alignment = Tiers((smooth(posteriors, window=5, share=0.5, passes=1),))
     elif alignment is None:
         alignment = Tiers((recognise(audio, model),))

@@ -81,16 +81,18 @@ def time_map(match: Frames, prosody: Frames) -> Table:
 @internal
 def vowel_moves(
     source: Audio,
-    accent: Audio,
+    accent: Audio | None,
     converted: Audio,
     reading: Reading,
     labels: Labels,
     timing: Table,
-    ratio: float,
+    ratio: float = 1,
+    learnt: Frames | None = None,
 ) -> Table:
     """F1 to F3 in the middle of each vowel, measured in the source, the other reading and the result.
 
-    The other reader's, under `target`, are divided by the ratio of the two vocal tracts.
+    The other reader's, under `target`, are divided by the ratio of the two vocal tracts. A learnt accent
+    has no reading, and its formants are given as `learnt`.
     """
     rows = np.flatnonzero([is_vowel(label) for label in labels.phones.labels])
     times = middles(labels.phones)[rows]
@@ -102,9 +104,14 @@ def vowel_moves(
         ("result", converted, "converted_s", 1),
     ):
         moments = np.interp(times.ravel(), timing["source_s"], timing[clock])
-        hz = formants_at(audio, moments, [ceiling * scale]).reshape(*times.shape, 3)
+        if audio:
+            hz = formants_at(audio, moments, [ceiling * scale])
+        elif learnt:
+            hz = learnt.data[learnt.clock.nearest(moments).clip(0, len(learnt) - 1)]
+        else:
+            raise ValueError("give the other reading as accent, or a learnt accent's formants as learnt")
         # The median of three, or the larger of two where one is missing.
-        middle = np.sort(hz, axis=1)[:, 1] / scale
+        middle = np.sort(hz.reshape(*times.shape, 3), axis=1)[:, 1] / scale
         columns |= {f"{name}_f{n + 1}_hz": middle[:, n].round() for n in range(3)}
     return Table(columns)
 

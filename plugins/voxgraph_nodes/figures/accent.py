@@ -10,7 +10,7 @@ from voxgraph_nodes.figures.tiers import TimeMap, carried, spans
 from voxgraph_nodes.figures.vowel_chart import vowel_charts
 from voxgraph_nodes.phones import ipa, is_vowel
 
-NAMES = ("source", "teacher", "result")
+CLOCKS = {"source": "source_s", "teacher": "accent_s", "result": "converted_s"}
 SHORTEST_STRETCH_SECONDS = 0.3
 PAUSE_SECONDS = 0.05
 DEEPEST_SHADE_DB = 9
@@ -38,7 +38,7 @@ def verdict(edits: Table) -> tuple[float, str]:
     lengths = edits["end"] - edits["start"]
     changed, poor = (lengths[edits["status"] == status].sum() for status in ("changed", "poor match"))
     if poor > changed:
-        return POOR_SHADE, "mostly left alone: the readings match poorly here"
+        return POOR_SHADE, "mostly left alone: the match is poor here"
     if not changed:
         return 0.0, "not changed"
     spectrum_db = np.average(np.nan_to_num(edits["spectrum_db"]), weights=lengths)
@@ -69,25 +69,23 @@ def draw_accent(
     """Show source, teacher and result side by side, under words that play all three, and chart the vowels.
 
     Args:
-        sounds: Those three recordings, in that order, and `pitches` the pitch of each.
+        sounds: Those three recordings, in that order, and `pitches` the pitch of each. A learnt accent
+            has no teacher's.
         timing: From `time_map`, as `edits` is from `list_edits` and `vowels` from `vowel_moves`.
     """
-    if not len(sounds) == len(pitches) == len(NAMES):
-        raise ValueError(f"give a sound and a pitch for each of: {', '.join(NAMES)}")
-    no_text = labels.words.labels == tuple(str(n + 1) for n in range(len(labels.words)))
-    own = stretches(labels.phones) if no_text else labels.words
-    clocks: list[TimeMap] = [np.asarray, clock_of(timing, "accent_s"), clock_of(timing, "converted_s")]
+    if not len(sounds) == len(pitches) in (2, 3):
+        raise ValueError(f"give a sound and a pitch for each of: {', '.join(CLOCKS)}")
+    own = labels.words if labels.has_words else stretches(labels.phones)
     words, timelines = {}, []
-    for name, audio, pitch, clock in zip(NAMES, sounds, pitches, clocks):
+    for name, audio, pitch in zip(CLOCKS if len(sounds) == 3 else ("source", "result"), sounds, pitches):
+        clock = clock_of(timing, CLOCKS[name])
         words[name] = carried(own, clock, audio)
         tiers = Tiers(tuple(carried(tier, clock, audio) for tier in labels.tiers))
         timelines.append(Timeline(name, audio, {"labels": tiers, "pitch": pitch}))
     matched = vowels.take(~np.isin(vowels["start"], edits["start"][edits["status"] == "poor match"]))
-    charts = vowel_charts(matched, words, named=not no_text)
-    caption = (
-        "Click a word to hear all three. Deeper blue changed more, and red was left alone as a poor match."
-    )
-    if no_text:
+    charts = vowel_charts(matched, words, named=labels.has_words)
+    caption = "Click a word to compare it. Deeper blue changed more, and red was left alone as a poor match."
+    if not labels.has_words:
         caption += " These are the phones that were heard: give text= to see the words."
     parts = passage(words, edits), Figure(tuple(timelines), across=True), charts
     return Figure(parts, "Word by word", caption)

@@ -56,6 +56,7 @@ def formants(
     if pitch is not None:
         rows = rows[voiced_at(pitch, clock.times(rows))]
     data = np.full((len(windows), 2 * count), np.nan, np.float32)
+    note_rate(round(min(audio.rate, 2 * ceiling_hz)))
     data[rows] = window_formants(windows, rows, audio.rate, [ceiling_hz], count)[0]
     return Frames(data, clock, tuple(f"{kind}{n + 1}_hz" for kind in "fb" for n in range(count)))
 
@@ -94,7 +95,6 @@ def window_formants(
         free_tilt: Unlike Praat, even out the bass, and add a real pole for the slope of the voice's spectrum.
             Both would otherwise pull on the formants.
     """
-    note_rate(round(min(rate, 2 * max(ceilings_hz))))
     tops = [min(ceiling, rate / 2) for ceiling in ceilings_hz]
     orders = [2 * max(1, round(count * top / ceiling)) + free_tilt for top, ceiling in zip(tops, ceilings_hz)]
     matrices = [lag_matrix(windows.shape[1], rate, top, order) for top, order in zip(tops, orders)]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Range, Segments, Table, Tiers, flag, internal
+from voxgraph import Array, Audio, Frames, Range, Segments, Table, Tiers, flag, internal, note_rate
 from voxgraph_nodes.voice.formants import WINDOW_SECONDS, FormantCeiling, formants_and_bandwidths_at
 from voxgraph_nodes.voice.grid import values_at
 from voxgraph_nodes.vowels.contexts import labelled_vowels
@@ -104,6 +104,7 @@ def smooth_tracks(
     audio: Audio, spans: Array, percents: Sequence[float], ceilings: Sequence[float]
 ) -> tuple[Array, Array]:
     """The `formants_hz` and `roughness` of the vowels that have these starts and ends."""
+    note_rate(round(min(audio.rate, 2 * max(ceilings))))
     around = np.add.outer(percents, SMOOTHING)
     frames = np.unique(around)
     hz = formants_and_bandwidths_at(

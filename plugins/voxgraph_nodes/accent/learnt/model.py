@@ -1,0 +1,62 @@
+"""An accent: how each sound of English is said in it, by an average voice."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import ClassVar, get_args
+
+import numpy as np
+
+import voxgraph
+from voxgraph import Array, Model, Range
+from voxgraph_nodes.accent.learnt.sounds import DATA, SOUNDS, VOWELS
+from voxgraph_nodes.accent.learnt.tokens import CAUSES, MEASURES, POINTS
+from voxgraph_nodes.acoustic.bundled import Accent
+from voxgraph_nodes.validation import check_array, check_number
+
+FEWEST_TOKENS = 3  # a sound that was heard less often is mostly borrowed
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AccentModel(Model):
+    """What `learn-accent` saves. It holds averages, and no samples. Its `labels` are the sounds of English.
+
+    Args:
+        weights: What each sound, and each neighbour, adds to the measures at each point of a sound.
+        formants_hz: F1 to F3 of each vowel.
+        counts: How often each sound was heard.
+        seconds: Of the recordings that were heard.
+        dictionary: The pronunciations that `pronounce` expects: `british` if it leaves out the r of "store".
+    """
+
+    weights: Array
+    formants_hz: Array
+    counts: Array
+    seconds: float
+    dictionary: Accent
+
+    bundled: ClassVar[dict[str, Path]] = {name: DATA / f"{name}.npz" for name in get_args(Accent)}
+
+    def __post_init__(self) -> None:
+        if tuple(self.labels) != SOUNDS or self.dictionary not in self.bundled:
+            raise ValueError("the accent was learnt for other sounds than these. Learn it again")
+        check_array("weights", self.weights, (CAUSES, POINTS, MEASURES), Range(-200, 200))
+        check_array("formants_hz", self.formants_hz, (len(VOWELS), 3), Range(above=0))
+        check_array("counts", self.counts, (len(SOUNDS),), Range(0))
+        check_number("seconds", self.seconds, Range(0))
+
+    def card(self) -> dict[str, str]:
+        lacking = " ".join(np.array(SOUNDS)[self.counts < FEWEST_TOKENS])
+        return super().card() | {
+            "heard": f"{self.seconds / 60:.1f} minutes, with {self.counts.sum():,} sounds",
+            "lacks": f"{lacking} (heard under {FEWEST_TOKENS} times, so mostly from the bundled accents)"
+            if lacking
+            else "no sound",
+            "r after a vowel": "said" if self.dictionary == "american" else "left out",
+        }
+
+
+@cache
+def bundled_accents() -> tuple[AccentModel, ...]:
+    """The American one, then the British."""
+    return tuple(voxgraph.load(path, AccentModel) for path in AccentModel.bundled.values())

@@ -1,0 +1,237 @@
+"""Accents that are learnt, and given to other speech. No bundled accent has heard the demo's two voices."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import voxgraph
+from voxgraph import Audio, Corpus, PipelineError, Recording, RunError, Segments, Transcript
+from voxgraph.pipeline.check import check
+from voxgraph.testing import check_node, noise, silence
+from voxgraph_nodes.accent.envelope import envelope
+from voxgraph_nodes.accent.labels import Labels, label_reading
+from voxgraph_nodes.accent.learnt.aiming import aim_at_accent
+from voxgraph_nodes.accent.learnt.learning import learn_accent
+from voxgraph_nodes.accent.learnt.model import AccentModel, bundled_accents
+from voxgraph_nodes.accent.learnt.sounds import SOUNDS, name_sounds
+from voxgraph_nodes.accent.learnt.speaker import scaling
+from voxgraph_nodes.accent.learnt.tokens import BANDS, LENGTH, Tokens, measure_sounds
+from voxgraph_nodes.acoustic.recognition import recognise
+from voxgraph_nodes.phones import ipa
+
+AMERICAN, BRITISH = bundled_accents()
+
+
+@pytest.fixture(scope="module")
+def text(demo):
+    return (demo / "source.txt").read_text()
+
+
+@pytest.fixture(scope="module")
+def convert(source, text):
+    return lambda **inputs: voxgraph.run("accent", cache=False, **{"source": source, "text": text} | inputs)
+
+
+@pytest.fixture(scope="module")
+def in_british(convert):
+    return convert(accent="british")
+
+
+@pytest.fixture(scope="module")
+def sounds(source, text):
+    return name_sounds(label_reading(source, text=text))
+
+
+def at_speeds(audio, text, count):
+    """As many different recordings of ten seconds."""
+    said = Transcript(text) if text else None
+    return [
+        Recording(audio.samples * (1 - n / 50), audio.rate + 100 * n, transcript=said) for n in range(count)
+    ]
+
+
+@pytest.fixture(scope="module")
+def model(accent, text, tmp_path_factory):
+    """The path of an accent that is learnt from the demo's English reader."""
+    out = tmp_path_factory.mktemp("learnt")
+    voxgraph.run("learn-accent", audio=at_speeds(accent, text, 7), out=out, cache=False, jobs=1)
+    return out / "model.npz"
+
+
+def labelled(*words):
+    """Each word is its spelling and then its phones, of a tenth of a second each."""
+    phones, spans = [], []
+    for word, *said in map(str.split, words):
+        spans.append((len(phones) / 10, (len(phones) + len(said)) / 10, word))
+        phones += said
+    spoken = Segments.of([(n / 10, (n + 1) / 10, phone) for n, phone in enumerate(phones)], len(phones) / 10)
+    return Labels(Segments.of(spans, spoken.duration, "words"), spoken)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["Bath B AE1 TH", "trap T R AE P"], "B BATH TH T R AE P"),
+        (["bother B AA DH ER", "father F AA DH ER"], "B LOT DH LETTER F AA DH LETTER"),
+        (["car K AA R", "door D AO R"], "K START D NORTH"),
+        (["far F AA R", "off AO F"], "F AA R CLOTH F"),
+        (["city S IH T IY", "attack AX T AE K"], "S IH CITY HAPPY AX T AE K"),
+        (["new N UW", "moon M UW N", "bird B ER D"], "N NEW M UW N B ER D"),
+        (["store s t ɔ ɹ"], "S T NORTH"),
+    ],
+)
+def test_phones_are_named_for_their_lexical_sets(words, expected):
+    assert " ".join(check_node(name_sounds, labelled(*words)).labels) == expected
+
+
+def test_phones_of_another_language_are_refused():
+    with pytest.raises(ValueError, match="needs English phones"):
+        name_sounds(labelled("- ʁ ø ç"))
+
+
+def r_colouring(audio):
+    """The seconds of r that the recogniser hears."""
+    return sum(end - start for start, end, label in recognise(audio) if label in ("R", "ER"))
+
+
+def medians(vowels, formant, *words):
+    rows = vowels.take(np.isin(vowels["word"], words))
+    return [np.nanmedian(rows[f"{side}_f{formant}_hz"]) for side in ("source", "target", "result")]
+
+
+def test_an_american_loses_her_r_and_gains_the_vowels_of_bath_and_hot(in_british, source):
+    for formant, words in ((2, ("bath", "half", "grass")), (1, ("hot", "bottle", "not"))):
+        own, target, result = medians(in_british["vowels"], formant, *words)
+        assert abs(result - target) < 0.6 * (own - target)
+
+
+@pytest.mark.parametrize("with_text", [True])
+def test_going_to_american_brings_an_r_back(convert, accent, text, with_text):
+    converted = convert(source=accent, accent="american", text=text * with_text)["converted"]
+    assert r_colouring(converted) > r_colouring(accent) + 0.3
+
+
+def test_a_speaker_who_is_asked_for_her_own_accent_hardly_changes(convert, in_british):
+    edits = convert(accent="american")["edits"]
+    assert edits["spectrum_db"].mean() < 0.2 * in_british["edits"]["spectrum_db"].mean()
+    assert np.abs(edits["stretch"] - 1).mean() < 0.01
+
+
+def test_the_melody_stays_and_strength_zero_gives_the_source(convert, in_british, source):
+    assert np.nanmax(np.abs(in_british["edits"]["semitones"])) == 0
+    np.testing.assert_array_equal(convert(accent="british", strength=0)["converted"].samples, source.samples)
+
+
+def test_a_textgrid_in_ipa_and_a_choice_of_words_are_obeyed(convert, in_british):
+    words, phones = in_british["phones"]
+    grid = voxgraph.Tiers((words, replace(phones, labels=tuple(map(ipa, phones.labels)))))
+    edits = convert(accent=BRITISH, text="", alignment=grid, only_words=["bath"])["edits"]
+    assert list(edits["phone"][edits["status"] == "changed"]) == ["b", "æ", "θ"]
+    assert edits["spectrum_db"][(edits["word"] == "bath") & (edits["phone"] == "æ")] > 4
+
+
+def test_a_learnt_accent_converts_and_is_aimed_at_by_pronounce(convert, model, source, text):
+    assert r_colouring(convert(accent=model)["converted"]) < 0.5 * r_colouring(source)
+    by_model, by_name, american = (
+        voxgraph.run("pronounce", audio=source, text=text, accent=accent)["scores"]["phone"].tolist()
+        for accent in (model, "british", "american")
+    )
+    assert by_model == by_name != american
+
+
+def test_the_card_says_what_was_heard_and_what_was_not(model, accent):
+    card = voxgraph.load(model, AccentModel).card()
+    assert card["heard"].startswith(
+        f"{sum(len(accent.samples) / (16000 + 100 * n) for n in range(7)) / 60:.1f} minutes"
+    )
+    lacking = set(card["lacks"].split())
+    assert ({"ZH", "NEAR", "SH"} <= lacking, {"BATH", "OY"} & lacking) == (True, set())
+    assert model.stat().st_size < 400_000
+
+
+def test_a_known_accent_is_recovered_through_a_strange_voice(source, sounds, mine):
+    """The tokens are made from an accent that is the American one with a darker, longer BATH."""
+    bath, weights = SOUNDS.index("BATH"), AMERICAN.weights.astype(np.float32)
+    weights[bath, :, 30:45] -= 10
+    weights[bath, :, LENGTH] += 0.4
+    lesson = check_node(measure_sounds, source, envelope(source, mine.pitch), mine.pitch, sounds)
+    measures = lesson.tokens.predicted(weights)
+    measures[..., BANDS] = measures[..., BANDS] @ scaling(1 / 1.1) + np.linspace(-50, -70, 80)
+    measures[..., LENGTH] -= 2.5
+    tokens = Tokens(lesson.tokens.causes, measures, np.full(len(measures), 160 * 1.1 ** (1 / 0.27)))
+    learnt = check_node(
+        learn_accent, Corpus.of([replace(lesson, tokens=tokens, digest=str(n)) for n in range(9)])
+    )
+    moved = (tokens.predicted(learnt.weights) - tokens.predicted(AMERICAN.weights)).mean(axis=1)
+    is_bath = tokens.sounds == bath
+    assert moved[is_bath, 33:42].mean() == pytest.approx(-10, abs=2.5)
+    assert moved[is_bath, LENGTH].mean() == pytest.approx(0.4, abs=0.1)
+    assert np.abs(moved[~is_bath, BANDS]).mean() < 1
+    assert learnt.dictionary == "american"
+
+
+@pytest.mark.parametrize(("count", "copies"), [(5, 1), (1, 8)])
+def test_under_a_minute_is_refused_and_copies_do_not_count(source, sounds, mine, count, copies):
+    lesson = measure_sounds(source, mine.reading.envelope, mine.pitch, sounds)
+    with pytest.raises(ValueError, match=f"last {int(count * source.duration)} s .* at least a minute"):
+        learn_accent(Corpus.of([replace(lesson, digest=str(n)) for n in range(count)] * copies))
+
+
+@pytest.mark.parametrize("audio", [silence(2), noise(2)])
+def test_what_is_not_speech_is_neither_learnt_from_nor_converted(convert, audio):
+    with pytest.raises(RunError, match="1 of 1 items failed"):
+        voxgraph.run("learn-accent", audio=audio)
+    with pytest.raises(RunError, match="silent"):
+        convert(source=audio, accent="british", text="")
+
+
+def test_one_word_is_converted(convert, in_british, source):
+    start, end = next((start, end) for start, end, word in in_british["phones"]["words"] if word == "bath")
+    word = Audio(source.samples[round((start - 0.02) * 16000) : round((end + 0.02) * 16000)], 16000)
+    own, _, result = medians(convert(source=word, accent="british", text="bath")["vowels"], 2, "bath")
+    assert result < own - 200
+
+
+def test_the_aim_conforms(mine, sounds):
+    assert check_node(aim_at_accent, mine.reading, sounds, BRITISH).match.column("trust").mean() > 0.6
+
+
+@pytest.mark.parametrize("field", ["weights", "formants_hz", "counts", "labels"])
+def test_a_damaged_accent_is_refused(field):
+    with pytest.raises(ValueError, match=r"the model's|other sounds"):
+        replace(BRITISH, **{field: getattr(BRITISH, field)[1:]})
+
+
+def test_a_name_means_the_bundled_accent_unless_it_is_a_folder_of_readings(bench, demo, caplog):
+    def given():
+        checked = check("accent", {"source": demo / "source.flac", "accent": "british"})
+        return [given.value for given in checked.inputs.values()][1]
+
+    bench.run(bench.pipeline("loud: {use: toy_gain, audio: $audio}"), audio=silence(), out="british")
+    assert given() == AccentModel.bundled["british"]
+    Path("british").rename("earlier")
+    bench.sounds(1, "british")
+    assert (given(), "is the folder here" in caplog.text) == ("british", True)
+    with pytest.raises(PipelineError, match="Did you mean 'american'"):
+        check("accent", {"source": "british", "accent": "amercan"})
+
+
+@pytest.mark.parametrize(
+    ("step", "accents"),
+    [
+        ("accent.yaml, source: $audio, accent: british", ["british"]),
+        ("accent.yaml, source: $audio, accent: $audio", []),
+        ("pronounce.yaml, audio: $audio, accent: $name", ["british"]),
+        ("pronounce.yaml, audio: $audio", ["american"]),
+    ],
+)
+def test_a_calling_pipeline_may_name_an_accent(bench, step, accents):
+    inputs = "audio: Recording, name: {type: str, default: british}"
+    pipeline = bench.pipeline(f"inner: {{use: {step}}}", inputs=inputs, outputs="[audio]")
+    assert [
+        given.value.stem
+        for given in check(pipeline, {"audio": "a.wav"}).inputs.values()
+        if given.value != "a.wav"
+    ] == accents

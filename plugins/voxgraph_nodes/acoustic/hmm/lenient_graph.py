@@ -24,8 +24,8 @@ from voxgraph_nodes.acoustic.hmm.transcript_graph import (
 # With less, a native's weak "to" or "her" and a beginner's mumbled word would count as unsaid.
 SKIP_COST = 40.0
 SKIPPED_PHONE_COST = 3.0
-GAP_COST = 45.0
-NOTED_GAP_COST = 25.0  # where the transcript has a note or a false start, and so expects some other sound
+GAP_COST = 40.0
+LIKELY_GAP_COST = 25.0  # between sentences, and at a note or a false start
 ASIDE_COST = 4.0  # of taking an aside as said
 LONG_HOP_WORDS = 8
 MOST_SOURCES = 64  # for a word after a long row of asides
@@ -41,6 +41,10 @@ class Written:
 
     ways: Ways
     aside: tuple[str, str] | None = None
+    ends_sentence: bool = False
+
+
+NO_WORD = Written(())  # before the first and after the last
 
 
 def lenient_graph(words: Sequence[Written], silence: int, *, with_gaps: bool = True) -> TranscriptGraph:
@@ -50,27 +54,27 @@ def lenient_graph(words: Sequence[Written], silence: int, *, with_gaps: bool = T
     skips: list[int] = []
     phones = [0 if word.aside else len(word.ways[0]) for word in words]
     skipped = (SKIPPED_PHONE_COST * np.cumsum([0, *phones])).tolist()
-    for number, (earlier, aside) in enumerate(pairwise([None, *(word.aside for word in words), None])):
-        # What may come between two words: nothing, a pause, a skip or a gap.
-        if earlier and earlier != aside:
-            ends = [*before_aside, *ends][:MOST_SOURCES]
-        if aside != earlier:
-            before_aside = ends
-        pause_frames = SHORTEST_PAUSE_FRAMES if 0 < number < len(words) else 1
-        sources = [*ends, chain(graph, [silence] * pause_frames, ends)]
+    for number, (earlier, word) in enumerate(pairwise([NO_WORD, *words, NO_WORD])):
+        if earlier.aside != word.aside:
+            before_aside = ends = [*before_aside, *ends][:MOST_SOURCES] if earlier.aside else ends
+        pause = [silence] * (SHORTEST_PAUSE_FRAMES if 0 < number < len(words) else 1)
+        sources = [*ends, chain(graph, pause, ends)]
         if with_gaps:
-            costs = dict.fromkeys(ends, SKIP_COST)
-            costs |= {skips[place]: skipped[number] - skipped[place] for place in hops_to(number)}
-            skips.append(graph.add_at_cost(silence, costs))
-            is_noted = earlier and earlier[0] in ("note", "false start")
-            costs = dict.fromkeys(ends, NOTED_GAP_COST if is_noted else GAP_COST) | {skips[-1]: GAP_COST}
-            sources += [skips[-1], graph.add_at_cost(silence + 1, costs)]
+            hops = {skips[place]: skipped[number] - skipped[place] for place in hops_to(number)}
+            skips.append(graph.add_at_cost(silence, dict.fromkeys(ends, SKIP_COST) | hops))
+            # Other sound is set off by pauses, unless a note or a false start announces it.
+            is_noted = earlier.aside and earlier.aside[0] in ("note", "false start")
+            cost = LIKELY_GAP_COST if earlier.aside or earlier.ends_sentence else GAP_COST
+            costs = dict.fromkeys(sources if is_noted else sources[-1:], cost) | {skips[-1]: GAP_COST}
+            gap = graph.add_at_cost(silence + 1, costs)
+            sources += [skips[-1], gap if is_noted else chain(graph, pause, [gap])]
         owners += [PAUSE] * (len(graph.states) - len(owners))
-        if number < len(words):
-            costs = dict.fromkeys(sources, ASIDE_COST if aside and aside != earlier else 0.0)
-            ways = map(states_of, words[number].ways)
-            ends = [chain(graph, rest, [graph.add_at_cost(first, costs)]) for first, *rest in ways]
-            owners += [number] * (len(graph.states) - len(owners))
+        costs = dict.fromkeys(sources, ASIDE_COST if word.aside not in (None, earlier.aside) else 0.0)
+        ends = [
+            chain(graph, rest, [graph.add_at_cost(first, costs)])
+            for first, *rest in map(states_of, word.ways)
+        ]
+        owners += [number] * (len(graph.states) - len(owners))
     graph.exits += [node for node in sources if node != START]
     return TranscriptGraph(graph, np.array(owners))
 

@@ -31,6 +31,7 @@ ASIDE = re.compile(
     r"|(?<![\w'’-])(?P<false_start>[^\W\d_][\w'’]*-)(?![\w-])"
     rf"|(?<!\S)(?P<name>{CAPITALISED}(?: \d+)?){BEFORE_COLON}"
 )
+SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 
 
 def read_with_asides(reader: Reader, text: str) -> list[Word]:
@@ -39,7 +40,9 @@ def read_with_asides(reader: Reader, text: str) -> list[Word]:
     titles = [("title", line.strip()) for line in lines[: title_lines(lines)]]
     for kind, written in chain(titles, *map(parts, lines[len(titles) :])):
         if not kind or (kind == "false start" and reader.listed(written)):
-            words += reader.read(written)
+            for sentence in SENTENCE_END.split(written):
+                own = reader.read(sentence)
+                words += [*own[:-1], *(replace(word, ends_sentence=True) for word in own[-1:])]
         elif written:
             own = []
             # A false start is never a word, and a note that cannot be pronounced was not said.

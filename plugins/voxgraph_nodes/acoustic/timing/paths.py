@@ -143,7 +143,9 @@ def utterance_path(
     for_training: bool,
     verbatim: bool,
 ) -> PhonePath:
-    words = [Written(list(ways), word.aside) for ways, word in zip(spellings, utterance.words)]
+    words = [
+        Written(list(ways), word.aside, word.ends_sentence) for ways, word in zip(spellings, utterance.words)
+    ]
     clock, with_gaps = scores.states.clock, not (verbatim or for_training)
     needed = [word.ways for word in words if not word.aside]
     if not with_gaps or not len(scores.states):

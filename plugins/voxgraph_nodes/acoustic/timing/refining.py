@@ -1,7 +1,8 @@
 """The last step of alignment: from the search's paths to tiers with boundaries as phoneticians place them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -27,6 +28,7 @@ from voxgraph_nodes.signal.voices import MIXED_VOICES, has_voices
 MODEL_SHARES = (0.4, 0.0)
 # Outside English, a first stop keeps its closure and a last vowel its long fade, which the sound would cut.
 FOREIGN_MODEL_SHARES = (0.75, 1.0)
+STRETCH_SECONDS = 30
 DECIMALS = 4  # of a second
 
 
@@ -98,16 +100,29 @@ def refine_boundaries(
 
 def placed_words(audio: Audio, path: PhonePath, speakers: Speakers) -> Iterator[PlacedWord]:
     offset, last = path.utterance.start_sample / audio.rate, path.utterance.end_sample / audio.rate
-    times = refined_times(path.utterance.sound(audio), path)
-    word_starts, starts, ends = (
-        rounded(own + offset, offset, last) for own in (times.word_starts, times.starts, times.ends)
-    )
+    times = np.hstack(list(times_by_stretch(audio, path)))
+    word_starts, starts, ends = (rounded(own + offset, offset, last) for own in times)
     for own, confidence in zip(word_slices(path.words), path.word_confidences.tolist()):
         word, speaker = path.utterance.words[path.words[own.start]], speakers[path.words[own.start]]
         if speaker is not None:
             start, end = word_starts[own.start], ends[own.stop - 1]
             phones = list(zip(starts[own], ends[own], path.phones[own]))
             yield PlacedWord(start, end, word.label, phones, confidence, word.guessed, speaker)
+
+
+def times_by_stretch(audio: Audio, path: PhonePath) -> Iterator[Array]:
+    """`refined_times` as three rows. A long utterance goes from pause to pause, to save memory."""
+    pauses = np.flatnonzero(path.words[1:-1] == PAUSE) + 1
+    cuts = pauses[np.diff(path.edges[pauses] // STRETCH_SECONDS, prepend=0) > 0].tolist()
+    # Neighbouring stretches share the pause between them.
+    for first, last in pairwise([0, *cuts, len(path.phones) - 1]):
+        own, edges = slice(first, last + 1), path.edges[first : last + 2]
+        start, end = (path.utterance.start_sample + round(time * audio.rate) for time in edges[[0, -1]])
+        sound = replace(path.utterance, start_sample=start, end_sample=end).sound(audio)
+        times = refined_times(
+            sound, replace(path, phones=path.phones[own], words=path.words[own], edges=edges - edges[0])
+        )
+        yield edges[0] + np.array([times.word_starts, times.starts, times.ends])[:, int(first > 0) :]
 
 
 def refined_times(sound: Audio, path: PhonePath) -> PhoneTimes:

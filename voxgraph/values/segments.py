@@ -101,6 +101,7 @@ class Transcript:
     Args:
         utterances: Where each part of the text is said, if the transcript has times.
         speakers: Who says each utterance, if there are several people. Their utterances may overlap.
+        slack: By how many seconds their times may be wrong, as those of subtitles are.
 
     >>> Transcript("Please call Stella.").text.split()
     ['Please', 'call', 'Stella.']
@@ -109,3 +110,4 @@ class Transcript:
     text: str
     utterances: Segments | None = None
     speakers: tuple[str, ...] = ()
+    slack: float = 0.0

@@ -102,6 +102,20 @@ def test_words_that_nobody_said_are_listed_and_not_placed(reading, plain, place,
     assert [row[2:] for row in found.left_out.rows()] == [(unsaid, "not heard")]
 
 
+@pytest.mark.parametrize("late", [-0.4, 0.5])
+@pytest.mark.parametrize("names", [("", ""), ("<v Ann>", "<v Bob>")])
+def test_subtitles_that_are_timed_for_the_eye_cut_no_word(reading, plain, tmp_path, names, late):
+    first, second = map(" ".join, np.split(plain["word"], [16]))
+    change = f"00:{plain['start'][16] + late:06.3f}"
+    cues = (
+        f"WEBVTT\n\n00:00.800 --> {change}\n{names[0]}{first}\n\n{change} --> 00:10.300\n{names[1]}{second}\n"
+    )
+    (tmp_path / "x.vtt").write_text(cues)
+    found = align(reading, voxgraph.load(tmp_path / "x.vtt", Transcript))
+    assert_same_words(found.words, plain)
+    assert found.tiers["Bob" if names[1] else "utterances"].labels[-1] == second
+
+
 @pytest.fixture(scope="module")
 def at_once(halves, tmp_path_factory):
     """Two people who start together, with Ann on the second channel, and tiers that do not tell."""

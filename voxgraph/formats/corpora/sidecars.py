@@ -52,7 +52,7 @@ def read_recording(
         Transcript(columns.get("text", "")),
         named_transcript,
         None if words and text_tier_name else sidecar_text,
-        tiers_transcript(words) if words else None,
+        tiers_transcript(words, readers[0][0]) if words else None,
     ]
     transcript = next((text for text in texts_by_preference if text is not None and text.text), None)
     if not isinstance(audio, Conversation):

@@ -34,6 +34,7 @@ TIMIT_SENTENCE = re.compile(r"0 \d{4,} (?=[^\n]+\Z)")
 LINES_SEEN = 20
 # These files hold either plain words or labels with times.
 TEXT_SUFFIXES = (".lab", ".txt", ".cha")
+SLACK_SECONDS = {".srt": 1.0, ".vtt": 1.0}  # Subtitles are timed for the eye.
 TIER_READERS = {".txt": read_tabbed, ".lab": read_lab, ".cha": read_chat, ".textgrid": read_textgrid}
 TIER_READERS |= {".eaf": read_elan, ".srt": read_subtitles, ".vtt": read_subtitles}
 
@@ -69,17 +70,17 @@ def plain_transcript(text: str, suffix: str) -> Transcript:
     return Transcript(text[numbers.end() :] if numbers else text)
 
 
-def tiers_transcript(tiers: Sequence[Segments]) -> Transcript:
+def tiers_transcript(tiers: Sequence[Segments], suffix: str) -> Transcript:
     """The labels of each speaker's tier, as text. Labels of several words are utterances, with times."""
-    tiers = list(map(labelled, tiers))
+    tiers, slack = list(map(labelled, tiers)), SLACK_SECONDS.get(suffix, 0.0)
     if len(tiers) == 1:
-        return Transcript(" ".join(tiers[0].labels), tiers[0] if has_phrases(tiers[0]) else None)
+        return Transcript(" ".join(tiers[0].labels), tiers[0] if has_phrases(tiers[0]) else None, slack=slack)
     tiers = [spoken_phrases(tier) if role_of(tier) in WORD_TIER_NAMES else tier for tier in tiers]
     turns = sorted((*span, speaker_of(tier)) for tier in tiers for span in tier)
     merged = tier_of(
         (turn[:3] for turn in turns), "utterances", max((tier.duration for tier in tiers), default=0)
     )
-    return Transcript(" ".join(merged.labels), merged, tuple(turn[3] for turn in turns))
+    return Transcript(" ".join(merged.labels), merged, tuple(turn[3] for turn in turns), slack)
 
 
 def read_transcript(path: Path) -> Transcript:
@@ -92,7 +93,7 @@ def read_transcript(path: Path) -> Transcript:
         raise ValueError(
             f"no tier is named 'words' or 'utterances' or holds phrases, only: {', '.join(tiers.names)}"
         )
-    return tiers_transcript(chosen)
+    return tiers_transcript(chosen, suffix)
 
 
 PLAIN = Format(read_transcript, lambda transcript: f"{transcript.text}\n".encode())

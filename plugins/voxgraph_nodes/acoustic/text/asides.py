@@ -54,9 +54,9 @@ def read_with_asides(reader: Reader, text: str) -> list[Word]:
 
 
 def title_lines(lines: Sequence[str]) -> int:
-    """How many short lines stand before the first name or empty line, if they are few."""
+    """How many lines may be a title: a few short ones before the first name, or two before an empty line."""
     for number, line in enumerate(lines[:MOST_TITLE_LINES]):
-        if not line.strip() or LINE_START.match(line):
+        if LINE_START.match(line) or (number <= 2 and not line.strip()):
             return number
         if len(line.split()) > MOST_TITLE_WORDS:
             break

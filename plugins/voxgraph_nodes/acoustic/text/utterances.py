@@ -103,8 +103,7 @@ def utterances_of(
         raise ValueError(f"{len(transcript.text):,} characters cannot be said in {audio.duration:.1f} s")
     reader = Reader([english_lexicon() if lexicon is None else lexicon for lexicon in lexicons])
     found, reached = [], dict[str, int]()
-    spans = transcript.utterances or [(0.0, audio.duration, transcript.text)]
-    for (start, end, text), speaker in zip(spans, transcript.speakers or repeat("")):
+    for start, end, text, speaker in passages(transcript, audio.duration):
         if start > audio.duration:
             raise ValueError(
                 f"an utterance starts at {start:g} s, but the recording ends at {audio.duration:g} s"
@@ -115,4 +114,23 @@ def utterances_of(
             found.append(Utterance(first, last, tuple(words), speaker))
     if not found:
         raise ValueError("the transcript has no words")
+    return found
+
+
+def passages(transcript: Transcript, duration: float) -> list[tuple[float, float, str, str]]:
+    """Each utterance's start, end, text and speaker. Those that meet, given their slack, are joined."""
+    found: list[tuple[float, float, str, str]] = []
+    latest: dict[str, int] = {}
+    spans, slack = transcript.utterances or [(0.0, duration, transcript.text)], transcript.slack
+    for (start, end, text), speaker in zip(spans, transcript.speakers or repeat("")):
+        if slack and speaker in latest and start - slack < (earlier := found[latest[speaker]])[1]:
+            found[latest[speaker]] = (
+                earlier[0],
+                max(end + slack, earlier[1]),
+                f"{earlier[2]}\n{text}",
+                speaker,
+            )
+        else:
+            latest[speaker] = len(found)
+            found.append((start - slack, end + slack, text, speaker))
     return found

@@ -10,7 +10,7 @@ from voxgraph import Segments, Table, Transcript
 from voxgraph_nodes.signal.spans import merged
 
 UNNAMED = "unnamed"  # whoever speaks before the first name
-LEAST_OVERLAP_SECONDS = 0.03  # boundaries are no surer than this
+LEAST_OVERLAP_SECONDS = 0.05  # boundaries are no surer than this
 
 Spans = list[tuple[float, float, str]]
 

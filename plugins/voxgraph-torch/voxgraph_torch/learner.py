@@ -67,7 +67,8 @@ def end_to_end(
     sounds = examples.map(waveform).load()
     labels, targets = targets_of(sounds)
     parameters = train(list(sounds), targets, training_weights(sounds), epochs, seed, device)
-    return WaveformModel(labels=labels, trained_on=digests, parameters=parameters)
+    lowest_rate = min(audio.rate for audio in examples)
+    return WaveformModel(labels=labels, trained_on=digests, lowest_rate=lowest_rate, parameters=parameters)
 
 
 def waveform(audio: Audio) -> Array:

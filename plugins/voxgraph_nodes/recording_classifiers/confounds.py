@@ -17,6 +17,7 @@ from voxgraph_nodes.recording_classifiers.moments import present_moments
 from voxgraph_nodes.recording_classifiers.targets import training_weights
 
 NOT_CONFOUNDS = ("label", SCORE_NAME, "speaker", "start", "end", "transcript")
+ABSENT_CLASS = -1e9  # a score that never wins
 MOST_VALUES = 100  # of a column of text; rarer ones count as unknown
 # A clinic may see its patients in one year, month or day, on one day of the week, or at one hour.
 PARTS_OF_A_DATE = ("%Y", "%Y-%m", "%Y-%m-%d", "%a", "%H")
@@ -27,15 +28,17 @@ def scores_alone(validation: CrossValidation) -> dict[str, Array]:
     found, truth, present = {}, validation.truth, np.zeros(1, int)
     if len(validation.labels) > 1:  # a saved model may know more classes than are present
         present, truth = np.unique(truth, return_inverse=True)
-    weights = [training_weights(validation.corpus.take(np.flatnonzero(r.trained))) for r in validation.rounds]
+    weights = [
+        training_weights(validation.corpus.take(each.trained.nonzero()[0])) for each in validation.rounds
+    ]
     for name, cells in _columns(validation).items():
-        views = _views(without_missing(cells))
-        scores = np.full((len(cells), len(validation.labels)), -1e9)
-        for planned, own in zip(validation.rounds, weights) if views else ():
+        if not (views := _views(without_missing(cells))):
+            continue
+        found[name] = scores = np.full((len(cells), len(validation.labels)), ABSENT_CLASS)
+        for planned, own in zip(validation.rounds, weights):
             design = np.hstack([_design(view, planned.trained) for view in views])
             slopes, biases = fit_linear(design[planned.trained], truth[planned.trained], own, loss="logistic")
             scores[np.ix_(planned.tested, present)] = design[planned.tested] @ slopes + biases
-            found[name] = scores
     return found
 
 

@@ -48,7 +48,8 @@ class CrossValidation:
     def plan(
         cls, examples: Corpus[Audio], split: str | None, folds: int, seed: int, per: Sequence[str] = ()
     ) -> "CrossValidation":
-        if not split and any(examples.column("split")):
+        """With no `split`, a column of that name is used. Empty text asks for folds all the same."""
+        if split is None and any(examples.column("split")):
             split = "split"
         split = split.casefold() if split else None
         plan_rounds(examples, split, folds, seed)  # what the manifest shows is refused before sound is read
@@ -118,7 +119,7 @@ class CrossValidation:
         rows = np.flatnonzero(np.any(masks, axis=0) & np.isfinite(scores).all(axis=1))
         rows = rows[np.sort(np.unique(self.decisions[rows], return_index=True)[1])]
         if final and len(set(self.truth[rows].tolist())) < 2:
-            raise ValueError("the tested recordings are all of one class. Test some of every class")
+            raise ValueError("the tested recordings are all of one class or score. Test some that differ")
         return rows
 
     def result(self, recipe: Learner) -> Outcomes:
@@ -149,7 +150,7 @@ def _rounds_without_copies(
     if not pairs:
         return corpus, plan_rounds(corpus, split, folds, seed)
     named = [" and ".join(f"'{corpus.items[row].id}'" for row in pair) for pair in pairs]
-    more = f", and so are {len(pairs) - 3} more pairs" if len(pairs) > 3 else ""
+    more = f", and {len(pairs) - 3} more pairs" if len(pairs) > 3 else ""
     reason = (
         f"copies of one take under two speakers: {', '.join(named[:3])}{more}. Each pair counts as one person"
     )

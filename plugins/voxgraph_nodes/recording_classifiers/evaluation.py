@@ -67,7 +67,7 @@ def cross_validate(
         recipe: A pipeline or node that learns a model from labelled recordings.
         folds: How many parts the speakers are divided into.
         split: A column that says train, development or test, to use in place of folds. One named `split`
-            is used without asking.
+            is used without asking, unless there is a `model`.
         seed: Another number gives other folds.
         per: Columns, such as `speaker` or `visit`. A speaker's recordings that share them get one decision.
         positive: The class to be detected. Of two, it is by default the one not called healthy, or the rarer.
@@ -78,12 +78,12 @@ def cross_validate(
     rules = [rule for rule in (sensitivity, specificity, threshold) if rule is not None]
     if len(rules) > 1:
         raise ValueError("sensitivity=, specificity= and threshold= each set the threshold. Give one of them")
-    validation = CrossValidation.plan(examples, split, folds, seed, per)
+    validation = CrossValidation.plan(examples, (split or "") if model else split, folds, seed, per)
     if model:
         saved = as_classifier(model)
         validation, recipe = validation.for_model(saved), lambda _: saved
-    labels, settings = validation.labels, dict[str, Any](tested="a saved model") if model else {}
-    ill = positive_class(positive, labels, validation.truth, needed=bool(rules))
+    settings: dict[str, Any] = {"tested": "a saved model"} if model else {}
+    ill = positive_class(positive, validation.labels, validation.truth, needed=bool(rules))
     with remembering():
         scores, unlikeness, models = validation.run(recipe)
         answers, thresholds = validation.outcomes(scores), np.full(len(scores), threshold, np.float64)

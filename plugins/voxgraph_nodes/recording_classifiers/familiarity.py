@@ -48,7 +48,7 @@ class Familiarity(Model):
 
 def learn_familiarity(matrix: FeatureMatrix) -> Familiarity | None:
     """From standardised features. A few speakers say too little of how people differ, and give nothing."""
-    count = len(set(matrix.rows.column("speaker")))
+    count = len(set(names)) if all(names := matrix.rows.column("speaker")) else 0
     # A room, a microphone or a language moves the contours' means. Their other statistics add mostly noise.
     means = np.char.endswith(matrix.names, ".mean") & ~np.char.startswith(matrix.names, "d_")
     places = np.flatnonzero((means | (means.sum() < FEWEST_MEANS)) & (np.ptp(matrix.data, axis=0) > 0))

@@ -9,7 +9,7 @@ import numpy as np
 from voxgraph import Array, Corpus
 from voxgraph_nodes.corpus.columns import cells, rows_by
 from voxgraph_nodes.recording_classifiers.folds import speaker_folds
-from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker
+from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, score_name
 from voxgraph_nodes.recording_classifiers.models import models_within
 
 SPELLINGS = {
@@ -59,7 +59,8 @@ def _rounds_of_split(corpus: Corpus[Any], column: str) -> list[Round]:
     train, development, test = (parts == part for part in SPELLINGS)
     if train.all() or not train.any():
         raise ValueError(f"the column '{column}' needs some recordings marked train, and some marked test")
-    if unlearnt := set(corpus.column("label")) - set(np.array(corpus.column("label"))[train].tolist()):
+    unlearnt = set(corpus.column("label")) - set(np.array(corpus.column("label"))[train].tolist())
+    if unlearnt and not score_name(corpus):
         raise ValueError(
             f"no recording of the class '{min(unlearnt)}' is marked train. Move some speakers there"
         )

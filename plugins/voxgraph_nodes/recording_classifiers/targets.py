@@ -40,7 +40,7 @@ def training_weights(corpus: Corpus[Any], balanced: bool = True) -> Array:
     """
     labels, targets = targets_of(corpus)
     classes = targets if len(labels) > 1 else np.zeros(len(corpus), int)
-    speakers = speakers_of(corpus) if any(corpus.column("speaker")) else np.arange(len(corpus))
+    speakers = speakers_of(corpus) if all(corpus.column("speaker")) else np.arange(len(corpus))
     shares = speaker_weights(speakers, classes)
     usual_takes = np.quantile(1 / shares, 0.75, weights=shares, method="inverted_cdf")
     weights = np.minimum(1, usual_takes * shares)

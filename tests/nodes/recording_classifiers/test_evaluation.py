@@ -240,6 +240,8 @@ def test_a_number_is_evaluated_as_scipy_would_and_beside_its_confounds(sounds, r
     assert result.confounds["suspect"].tolist() == [True, False] and result.confounds["column"][0] == "twice"
     assert next(result.importance.rows())[::3] == ("g0.f4", "high grade")
     assert list(compare_recipes(sheet, recipes={"a": recipe})["mae"]) == [metrics["mae"]]
+    split = labelled(sounds(DATA, grade=grades, speaker=SPEAKERS, split=PARTS), score="grade")
+    assert cross_validate(split, recipe=recipe).metrics["development_mae"] < 0.5
 
 
 DAYS = np.random.default_rng(0).permutation(20)[SPEAKERS]
@@ -292,7 +294,7 @@ def test_a_threshold_is_chosen_without_the_tested_speakers_and_reaches_its_aim(s
 def test_a_saved_model_is_scored_as_it_is_on_some_of_its_classes(sounds, corpus, recipe):
     names = np.array(["b", "c", "a"])
     model = recipe(sounds(np.r_[DATA + 0.01, DATA[:9] + 9], label=names[np.r_[CLASSES, [2] * 9]]))
-    sheet = corpus(label=np.char.upper(names[CLASSES]), room=CLASSES)
+    sheet = corpus(label=np.char.upper(names[CLASSES]), room=CLASSES, split=["test"] * 60)
     result = cross_validate(sheet, model, recipe=None, positive="C")
     assert result.metrics["auc"] == result.metrics["alone"]["room"] == 1 and result.metrics["chance"] == 0.5
     assert result.confusion["b"].tolist() == [0, 30, 0]

@@ -167,3 +167,9 @@ def test_only_a_conversation_keeps_its_channels(at_once):
     np.testing.assert_allclose(
         voxgraph.load(at_once, Conversation).channels.T, soundfile.read(at_once)[0], atol=3e-4
     )
+
+
+def test_refining_a_stretch_at_a_time_moves_no_word(reading, plain, monkeypatch):
+    monkeypatch.setattr("voxgraph_nodes.acoustic.timing.refining.STRETCH_SECONDS", 0.1)
+    words = align(reading, verbatim=True).words
+    assert np.abs([words[edge] - plain[edge] for edge in ("start", "end")]).max() < 0.005

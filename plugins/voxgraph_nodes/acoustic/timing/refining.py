@@ -29,6 +29,7 @@ MODEL_SHARES = (0.4, 0.0)
 # Outside English, a first stop keeps its closure and a last vowel its long fade, which the sound would cut.
 FOREIGN_MODEL_SHARES = (0.75, 1.0)
 STRETCH_SECONDS = 30
+SEAM_SECONDS = 0.4  # The words on both sides of a shorter pause might each be moved into it, and overlap.
 DECIMALS = 4  # of a second
 
 
@@ -112,7 +113,7 @@ def placed_words(audio: Audio, path: PhonePath, speakers: Speakers) -> Iterator[
 
 def times_by_stretch(audio: Audio, path: PhonePath) -> Iterator[Array]:
     """`refined_times` as three rows. A long utterance goes from pause to pause, to save memory."""
-    pauses = np.flatnonzero(path.words[1:-1] == PAUSE) + 1
+    pauses = np.flatnonzero(((path.words == PAUSE) & (np.diff(path.edges) > SEAM_SECONDS))[1:-1]) + 1
     cuts = pauses[np.diff(path.edges[pauses] // STRETCH_SECONDS, prepend=0) > 0].tolist()
     # Neighbouring stretches share the pause between them.
     for first, last in pairwise([0, *cuts, len(path.phones) - 1]):

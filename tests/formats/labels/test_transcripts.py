@@ -22,7 +22,11 @@ b7/12-0
 00:00:00.400 --> 00:00:00.900
 <v Bob>Did it
 """,
-    "x.txt": "Code\tName\tFrom\tTo\tText\nA\tAnn\t0.1\t0.5\tSo R&B [laughs] won\n\nBob\t\t0,4\t0,9\tDid it\n",
+    "x.txt": """Talk 4
+Code\tName\tFrom\tTo\tText
+A\tAnn\t0.1\t0.5\t"So R&B [laughs] won"
+Bob\t\t0,4\t0,9\tDid it
+""",
     "x.cha": """@UTF8
 @Begin
 @Participants:\tAnn Adult, Bob Adult
@@ -126,7 +130,7 @@ def test_the_same_speech_in_two_formats_is_read_once(put, hear):
         ("x.srt", "600 --> 00:00:00,900", "600 -", 7),
         ("x.vtt", "00:00:00.900", "soon", 13),
         ("x.txt", "0,9", "O,9", 4),
-        ("x.txt", "0.5", "0.05", 2),
+        ("x.txt", "0.5", "0.05", 3),
         ("x.cha", "%com", "com", 6),
         ("x.cha", "400_900", "900_400", 8),
         ("x.eaf", "R&amp;B", "R&B", 9),

@@ -8,7 +8,7 @@ import soundfile
 
 import voxgraph
 from voxgraph import Audio, Conversation, Doubt, Recording, Segments, Tiers, Transcript
-from voxgraph.testing import check_node, tone
+from voxgraph.testing import check_node, noise, tone
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.text.asides import parts
 from voxgraph_nodes.acoustic.text.utterances import look_up_words
@@ -100,6 +100,21 @@ def test_words_that_nobody_said_are_listed_and_not_placed(reading, plain, place,
         found = align(reading, text=" ".join([*plain["word"][:place], unsaid, *plain["word"][place:]]))
     assert_same_words(found.words, plain)
     assert [row[2:] for row in found.left_out.rows()] == [(unsaid, "not heard")]
+
+
+@pytest.mark.parametrize("note", ["[laughs]", "Subtitles by volunteers"])
+def test_a_line_over_other_sound_or_hiss_is_not_placed(reading, plain, note):
+    laugh, end = reading.samples[20000:52000][::-1], reading.duration
+    audio = Audio(np.concatenate([reading.samples, laugh, noise(2, level=0.001).samples]), 16000)
+    spans = [
+        (0, end, reading.transcript.text),
+        (end, end + 2, note),
+        (end + 2, end + 4, "Good night all"),
+    ]
+    with pytest.warns(Doubt, match="does not match the text"):
+        found = align(audio, Transcript("", Segments.of(spans, audio.duration)))
+    assert_same_words(found.words, plain)
+    assert [text for text in found.left_out["text"] if text] == [note, "Good night all"]
 
 
 @pytest.mark.parametrize("late", [-0.4, 0.5])

@@ -15,6 +15,8 @@ MIN_HTK_SECONDS = 0.005  # Labels that end before one frame was over count in so
 NUMBER = r"-?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 AUDACITY = re.compile(rf" *({NUMBER}) *\t *({NUMBER}) *(?:\t(.*))?")
 FAVE = re.compile(rf"([^\t]*)\t([^\t]*)\t *({NUMBER}) *\t *({NUMBER}) *(?:\t(.*))?")
+FAVE_HEADER = re.compile(r"\A(?:(?!.*\t.*\t *\d).*\n)+")
+QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 SPACE_SEPARATED = re.compile(rf"\s*({NUMBER})\s+({NUMBER})(?:\s+(\S.*)|\s*)")
 CTM = re.compile(rf"\s*(\S+)\s+(\S+)\s+({NUMBER})\s+({NUMBER})\s+(\S+).*")
 FESTIVAL_HEADER = re.compile(r"^#[ \t]*\n(?=\s*\d)", re.MULTILINE)
@@ -37,15 +39,19 @@ def _number(word: str) -> float:
 
 def is_fave(text: str) -> bool:
     """Whether one of the first lines has FAVE's five columns."""
-    return any(
-        FAVE.fullmatch(line) and not AUDACITY.fullmatch(line) for line in text.lstrip("\n").split("\n", 3)[:3]
-    )
+    lines = _unquoted(text[:2000]).split("\n")[:10]
+    return any(FAVE.fullmatch(line) and not AUDACITY.fullmatch(line) for line in lines)
+
+
+def _unquoted(text: str) -> str:
+    """Without the quotation marks that a spreadsheet puts round its cells."""
+    return QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"').replace("\n", " "), text)
 
 
 def _fave_tiers(text: str) -> Tiers:
-    """A tier for each speaker. The first line may name the columns."""
+    """A tier for each speaker. A title and the names of the columns may come first."""
     layout = "a speaker's code, their name, start, end and text with tabs between"
-    rows = _matches(re.sub(r"\A[^\d\n]*\n", "\n", text), FAVE, layout)
+    rows = _matches(FAVE_HEADER.sub(lambda lines: "\n" * lines[0].count("\n"), _unquoted(text)), FAVE, layout)
     return tiers_of_turns(
         (name.strip() or code.strip(), _number(start), _number(end), words.strip())
         for code, name, start, end, words in rows

@@ -88,8 +88,10 @@ def read_transcript(path: Path) -> Transcript:
     if suffix in TEXT_SUFFIXES and not is_timed(text := read_text(path), suffix):
         return plain_transcript(text, suffix)
     tiers = TIER_READERS[suffix](path)
-    sole = sole_tier(tiers, excluding=() if suffix in TEXT_SUFFIXES else PHONE_TIER_NAMES)
-    if not (chosen := speech_tiers(tiers) if sole is None else [sole]) and tiers.tiers:
+    if suffix not in (".textgrid", ".eaf"):  # The other formats have no tiers but those of speakers.
+        return tiers_transcript(tiers.tiers, suffix)
+    sole = sole_tier(tiers, excluding=PHONE_TIER_NAMES)
+    if not (chosen := speech_tiers(tiers) if sole is None else [sole]):
         raise ValueError(
             f"no tier is named 'words' or 'utterances' or holds phrases, only: {', '.join(tiers.names)}"
         )

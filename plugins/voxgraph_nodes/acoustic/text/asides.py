@@ -20,7 +20,7 @@ CAPITALISED = r"[A-ZÀ-Þ][\w.'’-]{0,30}"
 BEFORE_COLON = rf"(?= ?(?:{STAMP}|[(\[][^\n()\[\]]{{1,40}}[)\]])? ?:(?![\d/:]))"
 # A line may open with its number or its time, and then a name before a colon, a tab or a closing time.
 LINE_START = re.compile(
-    rf"[\s>*–-]*(?P<time>{STAMP}|\d+\.?(?=\s))?[\s-]*"
+    rf"[\s>*–-]*+(?P<time>{STAMP}|\d+\.?(?=\s))?[\s-]*+"
     rf"(?P<name>{NAME_WORD}(?: (?:{NAME_WORD}|#?\d+)){{0,3}}?{BEFORE_COLON}"
     rf"|{CAPITALISED}(?: (?:{CAPITALISED}|\d+)){{0,3}}(?=\t|\s+{STAMP}\s*$))"
 )

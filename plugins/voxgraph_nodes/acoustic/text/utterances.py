@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
 
-from voxgraph import Audio, Recording, Scorer, Transcript, internal
+from voxgraph import Audio, Recording, Scorer, Transcript, flag, internal
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
 from voxgraph_nodes.acoustic.text.asides import read_with_asides
@@ -14,6 +14,7 @@ from voxgraph_nodes.acoustic.text.other_languages import english_guesses, given_
 from voxgraph_nodes.acoustic.text.words import Reader, Word
 from voxgraph_nodes.signal.voices import on_channel
 
+SHORTEST_SECONDS = 0.05  # of an utterance
 MOST_SIGNS_PER_SECOND = 200  # ten times the fastest speech
 
 
@@ -110,7 +111,10 @@ def utterances_of(
             )
         first = max(round(start * audio.rate), reached.get(speaker, 0))
         last = reached[speaker] = max(min(round(end * audio.rate), len(audio.samples)), first)
-        if words := read_with_asides(reader, text) if asides else reader.read(text):
+        words = read_with_asides(reader, text) if asides else reader.read(text)
+        if words and transcript.utterances and last - first < SHORTEST_SECONDS * audio.rate:
+            flag(f"the utterance at {start:.2f} s was left out: it has no time of its own")
+        elif words:
             found.append(Utterance(first, last, tuple(words), speaker))
     if not found:
         raise ValueError("the transcript has no words")

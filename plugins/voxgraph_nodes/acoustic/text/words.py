@@ -89,8 +89,8 @@ class Reader:
 
     def words_of(self, token: str) -> Iterator[Word]:
         """Punctuation counts as part of a word where a lexicon has it so: `'em`, `ka:`."""
-        if self.listed(token):
-            yield self.say(token)
+        if (found := self.listed(token)) and not numerals.ROMAN.fullmatch(token):
+            yield Word(token, tuple(found))
             return
         if self.english and (address := ADDRESS.search(token)):
             yield from self.words_of(token[: address.start()])

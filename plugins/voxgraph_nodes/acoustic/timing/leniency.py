@@ -5,7 +5,7 @@ as a rule. Where some other sound would then be the better account, the search i
 So a foreign accent or a poor recording loses no words, although it fits worse throughout.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -21,6 +21,7 @@ EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an ed
 # A frame in a gap costs this much, and so many times what a frame of a typical word does.
 LEAST_GAP_FRAME_COST = 1.0
 TIMES_TYPICAL = 2.3
+MANY_WORDS = 200
 HELD_FRAMES = 40  # no phone of running speech lasts so long, but a note of music does
 
 
@@ -42,7 +43,14 @@ def timed_visits(
         return visits, expected_edges(scores * EDGE_SCALE, visits.states, visits.edges), costs
 
     found = [search(start, stop, PAUSE_COST) for start, stop in spans]
-    frame_cost = gap_frame_cost([(visits, costs) for visits, _, costs in found])
+    frame_cost = gap_frame_cost(
+        [
+            cost
+            for (start, _), (visits, _, costs) in zip(spans, found)
+            for number, cost in word_costs(visits, costs)
+            if not words[start[1] + number].aside
+        ]
+    )
     states, owners, edges, expected = [], [], [], []
     for (start, stop), (visits, times, costs) in zip(spans, found):
         has_asides = any(word.aside for word in words[start[1] : stop[1]])
@@ -59,8 +67,10 @@ def timed_visits(
 
 
 def written_pieces(evidence: Array, words: Sequence[Written], with_gaps: bool) -> list[Cut]:
-    """As `pieces`, with anchors in the words that are no asides."""
+    """As `pieces`, with anchors in the words that are no asides, unless most of a long text is in asides."""
     sure = [number for number, word in enumerate(words) if not word.aside]
+    if len(words) > 2 * len(sure) + MANY_WORDS:
+        sure = [number for number, word in enumerate(words) if word.ways]
     cuts = pieces(evidence, [words[number].ways for number in sure], with_room=not with_gaps)
     return [(0, 0), *((frame, sure[word]) for frame, word in cuts[1:-1]), (len(evidence), len(words))]
 
@@ -77,13 +87,15 @@ def with_gap_column(evidence: Array, frame_cost: float) -> Array:
     return np.column_stack([scores, gap])
 
 
-def gap_frame_cost(paths: Sequence[tuple[Visits, Array]]) -> float:
-    """From each path and the cost of each of its frames. Most of the words may be wrong, but not the best."""
-    by_word = []
-    for visits, costs in paths:
-        owners = visits.spread(visits.words) + 1  # A pause is 0.
-        frames = np.bincount(owners)[1:]
-        by_word += (np.bincount(owners, costs)[1:][frames > 0] / frames[frames > 0]).tolist()
+def word_costs(visits: Visits, costs: Array) -> Iterator[tuple[int, float]]:
+    """Each word of a path, with the mean cost of its frames."""
+    owners = visits.spread(visits.words)
+    numbers, places = np.unique(owners[owners != PAUSE], return_inverse=True)
+    return zip(numbers.tolist(), (np.bincount(places, costs[owners != PAUSE]) / np.bincount(places)).tolist())
+
+
+def gap_frame_cost(by_word: Sequence[float]) -> float:
+    """Most of the words may be wrong, but not the best third of them."""
     typical = sorted(by_word)[len(by_word) // 3] if by_word else 0.0
     return float(min(LEAST_GAP_FRAME_COST + TIMES_TYPICAL * typical, PAUSE_COST))
 

@@ -13,10 +13,12 @@ from voxgraph_nodes.acoustic.hmm.lenient_graph import Written
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, check_room
 from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
 from voxgraph_nodes.acoustic.model import STATES
+from voxgraph_nodes.acoustic.recognition import is_steady
 from voxgraph_nodes.acoustic.text.given_phones import with_phones
 from voxgraph_nodes.acoustic.text.lexicon import Pronunciation
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
+from voxgraph_nodes.acoustic.timing.boundaries import fine_bands
 from voxgraph_nodes.acoustic.timing.leniency import timed_visits
 from voxgraph_nodes.acoustic.timing.mismatch import MOST_LISTED, Agreement, flag_mismatch
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
@@ -25,6 +27,7 @@ from voxgraph_nodes.phones import alphabet_of
 LEAST_BEST_POSTERIOR = 0.4  # a frame's likeliest phone counts as at least this, or noise would fit anything
 FEWEST_SAID = 4  # with fewer words heard of a text that is too long for its sound, it is the wrong text
 FOREIGN_TRUST = 0.4  # borrowed sounds, and lexicons with no weak forms, fit worse words that were said
+HOPELESS_SHARE = 0.3  # of the confidence of the median word
 NOT_SILENT = 0.1  # a frame of a pause that agrees with silence less than this holds some sound
 
 Spellings = dict[tuple[int, ...], Pronunciation]  # a word's pronunciations, by the numbers of their phones
@@ -113,10 +116,30 @@ def search_paths(
     for start, reason in refusals.items():
         flag(f"the utterance at {start:.2f} s was left out: {reason}")
     if paths and least_confidence:
+        if not (verbatim or for_training):
+            paths = without_unsaid_utterances(paths, audio, least_confidence)
         flag_unsaid(paths)
         by_word = [word_agreement(path, audio.rate) for path in paths]
         flag_mismatch([path.agreement for path in paths], by_word, least_confidence)
     return paths
+
+
+def without_unsaid_utterances(paths: Sequence[PhonePath], audio: Audio, least: float) -> list[PhonePath]:
+    """The search sees one utterance at a time, and a model takes its loudest sound for speech.
+
+    So an utterance that fits poorly becomes one pause, if its sound is as steady as hiss, or if the others
+    fit far better and none overlaps it.
+    """
+    starts, ends = np.array([(path.utterance.start_sample, path.utterance.end_sample) for path in paths]).T
+    fits = np.array([path.word_confidences.mean() if len(path.word_confidences) else 0 for path in paths])
+    by_word = np.sort(np.concatenate([[0], *(path.word_confidences for path in paths)]))
+    kept, hopeless = list(paths), HOPELESS_SHARE * by_word[len(by_word) // 2]
+    for number in np.flatnonzero(fits < least):
+        path, is_alone = paths[number], np.sum((starts < ends[number]) & (ends > starts[number])) == 1
+        if (is_alone and fits[number] < hopeless) or is_steady(fine_bands(path.utterance.sound(audio))):
+            pause = replace(path, phones=(SILENCE,), words=np.array([PAUSE]), edges=path.edges[[0, -1]])
+            kept[number] = replace(pause, word_confidences=np.zeros(0))
+    return kept
 
 
 def flag_unsaid(paths: Sequence[PhonePath]) -> None:

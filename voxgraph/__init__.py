@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from voxgraph.api import RunError as RunError
     from voxgraph.api import run as run
     from voxgraph.declaring import Range as Range
+    from voxgraph.declaring import formerly as formerly
     from voxgraph.declaring import internal as internal
     from voxgraph.formats.files import load as load
     from voxgraph.formats.files import save as save
@@ -57,7 +58,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "api": "RunError run",
-    "declaring": "Range internal",
+    "declaring": "Range formerly internal",
     "formats.text": "read_text",
     "pipeline.check": "stage",
     "pipeline.problems": "PipelineError",

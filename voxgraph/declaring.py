@@ -54,3 +54,20 @@ def internal(node: Node) -> Node:
     """
     vars(node)["internal"] = True
     return node
+
+
+def formerly(**options: Any) -> Callable[[Node], Node]:
+    """Say what a node did before it had these options, so that models saved then keep their answers.
+
+    >>> @formerly(rounding="down")
+    ... def halve(value: int, *, rounding: str = "nearest") -> int:
+    ...     return value // 2 if rounding == "down" else round(value / 2)
+    >>> halve(3)
+    2
+    """
+
+    def marked(node: Node) -> Node:
+        vars(node)["formerly"] = options
+        return node
+
+    return marked

@@ -37,7 +37,9 @@ class Step:
 
     @property
     def options(self) -> dict[str, Any]:
-        return {name: value for name, value in self.arguments.items() if not isinstance(value, Input | Step)}
+        """A saved step may lack an option that its node has gained since, and then takes its former value."""
+        arguments = {**getattr(self.function, "formerly", {}), **self.arguments}
+        return {name: value for name, value in arguments.items() if not isinstance(value, Input | Step)}
 
 
 @dataclass(frozen=True, eq=False)

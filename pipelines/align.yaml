@@ -25,7 +25,7 @@ steps:
   # 4. Search for the best path through the pronunciations. It may pause, and pass over sound or text.
   aligned: {use: search_paths, audio: $audio, utterances: $voices, scores: $scores, phones_column: phones}
   # 5. Move each boundary to the change of sound near it, and give each speaker their own tiers.
-  refined: {use: refine_boundaries, audio: $audio, paths: $aligned, transcript: $transcript}
+  refined: {use: refine_boundaries, audio: $audio, paths: $aligned, transcript: $transcript, model: $model}
 
 outputs:
   alignment: $refined.tiers

@@ -17,7 +17,7 @@ steps:
   states: {use: score_states, audio: $audio, utterances: $expected, model: $model, bundled: network}
   reading: {use: find_said_words, audio: $audio, utterances: $expected, scores: $states}
   aligned: {use: search_paths, audio: $audio, utterances: $reading.utterances, scores: $states, verbatim: true}
-  refined: {use: refine_boundaries, audio: $audio, paths: $aligned}
+  refined: {use: refine_boundaries, audio: $audio, paths: $aligned, model: $model}
 
   # For each phone, ask whether another, or none, fits better.
   marks:

@@ -43,3 +43,12 @@ def test_features_open_as_numpy_reads_them(folder):
         np.testing.assert_array_equal(frames.data, plain["data"])
         np.testing.assert_array_equal(frames.times, plain["times"])
     assert (frames.data.shape, frames.columns[-1], frames.clock.duration) == ((48, 13), "c0", 0.5)
+
+
+def test_saved_steps_that_name_no_model_use_the_one_that_was_bundled_then():
+    folder, audio = FOLDERS[0], voxgraph.load(READING, Audio)
+    then = json.loads((folder / "stage-answers.json").read_text())
+    assert " ".join(voxgraph.load(folder / "recognise-stage.npz")(audio).labels) == then["recognise"]
+    marks = voxgraph.load(folder / "pronounce-stage.npz")(audio)
+    np.testing.assert_allclose(marks["start"], then["starts"], atol=0.001)
+    np.testing.assert_allclose(marks["score"], then["scores"], atol=0.01)

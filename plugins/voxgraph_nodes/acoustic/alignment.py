@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from voxgraph import Audio, Range, Scorer, Transcript
+from voxgraph import Audio, Range, Scorer, Transcript, formerly
 from voxgraph_nodes.acoustic.any_scorer import given_or_bundled
-from voxgraph_nodes.acoustic.bundled import ALIGNER
+from voxgraph_nodes.acoustic.bundled import ALIGNER, Bundled
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.utterances import look_up_words, own_transcript
 from voxgraph_nodes.acoustic.timing.channels import choose_channels
@@ -13,6 +13,7 @@ from voxgraph_nodes.acoustic.timing.refining import Alignment, refine_boundaries
 from voxgraph_nodes.acoustic.timing.scoring import scores_in_turn
 
 
+@formerly(verbatim=True, bundled="0.1.0")
 def align(
     audio: Audio,
     transcript: Transcript | None = None,
@@ -24,6 +25,7 @@ def align(
     least_confidence: Annotated[float, Range(0, 1)] = 0.4,
     for_training: bool = False,
     verbatim: bool = False,
+    bundled: Bundled = ALIGNER,
 ) -> Alignment:
     """Find when each word and phone of a transcript is said.
 
@@ -40,6 +42,7 @@ def align(
             a pause, so that a model trained on them does not inherit this one's habits. Only names and notes
             are left out.
         verbatim: Place every word as it is written, and leave nothing out.
+        bundled: Which English model serves if none is given.
 
     >>> from voxgraph.testing import vowel
     >>> align(vowel(seconds=0.3), text="Ah!", least_confidence=0).phones.labels
@@ -47,7 +50,7 @@ def align(
     """
     if for_training and not (transcript or text.strip()):
         transcript = own_transcript(audio)  # whose refusal does not suggest one text for a whole corpus
-    model = given_or_bundled(model, ALIGNER)
+    model = given_or_bundled(model, bundled)
     utterances = look_up_words(
         audio, transcript, model, lexicon, text=text, phones_column=phones_column, asides=not verbatim
     )
@@ -61,4 +64,4 @@ def align(
         for_training=for_training,
         verbatim=verbatim,
     )
-    return refine_boundaries(audio, paths, transcript)
+    return refine_boundaries(audio, paths, transcript, model)

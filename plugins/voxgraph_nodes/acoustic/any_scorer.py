@@ -51,6 +51,7 @@ def acoustic_model(model: Scorer | None) -> AcousticModel:
         emissions=PhoneEmissions(Network(((0,),), (weights,)), log_shares(frames)),
         frames=frames,
         pairs=np.zeros((phones, phones), np.int32),
+        learnt_boundaries=True,
     )
 
 

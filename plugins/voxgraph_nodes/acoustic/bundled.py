@@ -14,7 +14,8 @@ from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 
 DATA = Path(__file__).parent / "data"
 
-Bundled = Literal["network", "small-network", "mixtures"]
+# "0.1.0" is the small network as that release used it, with its own grader and no learnt boundaries.
+Bundled = Literal["network", "small-network", "mixtures", "0.1.0"]
 # The deeper network tells phones apart better, but the small one places their boundaries better.
 ALIGNER: Bundled = "small-network"
 Accent = Literal["american", "british"]
@@ -27,8 +28,18 @@ def english_model(kind: Bundled = "network") -> AcousticModel:
     >>> len(english_model().labels), english_model().labels[-1]
     (41, 'sil')
     """
+    if kind == "0.1.0":
+        return replace(english_model("small-network"), learnt_boundaries=False)
     model: AcousticModel = voxgraph.load(DATA / f"{kind}.npz", AcousticModel)
-    return replace(model, grader=english_grader("american")) if kind == "network" else model
+    grader = english_grader("american") if kind == "network" else model.grader
+    return replace(model, grader=grader, learnt_boundaries=True)
+
+
+@cache
+def boundary_network() -> Network:
+    """What says how much each moment sounds like each kind of boundary."""
+    network: Network = voxgraph.load(DATA / "boundaries.npz", Network)
+    return network
 
 
 @cache

@@ -31,6 +31,7 @@ class AcousticModel(Scorer):
         pairs: How many times each phone (row) was followed by each (column).
         lexicon: None stands for the bundled English one.
         grader: Tells wrong phones, and predicts the marks that listeners give.
+        learnt_boundaries: Whether its alignments also go through the bundled network for boundaries.
 
     >>> from voxgraph.testing import silence
     >>> from voxgraph_nodes.api import english_model
@@ -44,6 +45,7 @@ class AcousticModel(Scorer):
     pairs: Array
     lexicon: Lexicon | None = None
     grader: Network | None = None
+    learnt_boundaries: bool = False
 
     def __post_init__(self) -> None:
         count, states = check_names("labels", self.labels), state_count(self.labels)

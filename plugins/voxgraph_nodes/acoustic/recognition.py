@@ -4,8 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Range, Scorer, Segments, flag
-from voxgraph_nodes.acoustic.any_scorer import acoustic_model
+from voxgraph import Array, Audio, Range, Scorer, Segments, flag, formerly
+from voxgraph_nodes.acoustic.any_scorer import given_or_bundled
+from voxgraph_nodes.acoustic.bundled import Bundled
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.model import STATES, log_shares
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened
@@ -49,8 +50,13 @@ def is_steady(bands: Array) -> bool:
     return len(inner) > 0 and bool(np.ptp(inner) < LEAST_CHANGE)
 
 
+@formerly(bundled="0.1.0")
 def recognise(
-    audio: Audio, model: Scorer | None = None, *, weight: Annotated[float, Range(0, 20)] = 2.0
+    audio: Audio,
+    model: Scorer | None = None,
+    *,
+    weight: Annotated[float, Range(0, 20)] = 2.0,
+    bundled: Bundled = "network",
 ) -> Segments:
     """The phones that are heard, with no transcript. Pauses are gaps.
 
@@ -59,12 +65,13 @@ def recognise(
     Args:
         weight: Of how often one phone follows another in the model's language. Less gives more phones, and
             truer ones for a foreign accent; more gives fewer.
+        bundled: Which English model serves if none is given.
 
     >>> from voxgraph.testing import silence
     >>> recognise(silence()).labels
     ()
     """
-    model = acoustic_model(model)
+    model = given_or_bundled(model, bundled)
     evidence = model.evidence(audio)
     if not len(evidence) or not audio.samples.any():
         return Segments.of([], audio.duration)

@@ -9,11 +9,12 @@ import voxgraph
 from voxgraph import Audio, Doubt, Recording, Segments, Transcript
 from voxgraph.testing import check_node, noise, silence, vowel
 from voxgraph_nodes.acoustic.alignment import align
-from voxgraph_nodes.acoustic.bundled import english_model
+from voxgraph_nodes.acoustic.bundled import boundary_network, english_model
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.utterances import look_up_words
 from voxgraph_nodes.acoustic.timing import anchors
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened
+from voxgraph_nodes.acoustic.timing.learnt_boundaries import by_learnt_rule
 from voxgraph_nodes.acoustic.timing.paths import search_paths
 from voxgraph_nodes.acoustic.timing.refining import refine_boundaries
 from voxgraph_nodes.acoustic.timing.scoring import score_states
@@ -97,6 +98,16 @@ def test_boundaries_move_to_the_change_of_sound(toy_speech):
     assert np.abs(sharpened(fine_bands(recording), astray, labels) - edges).max() < 0.008
 
 
+def test_the_learnt_rule_finds_where_a_hiss_meets_a_vowel():
+    hiss = Audio(np.diff(noise(seconds=0.2).samples, prepend=np.float32(0)) / 8, 16000)
+    bands, edges = fine_bands(joined(hiss, vowel(seconds=0.2), hiss)), np.array([0, 0.2, 0.4, 0.6])
+    for astray in (edges + np.array([0, 0.03, -0.03, 0]), edges + np.array([0, -0.03, 0.03, 0])):
+        assert (
+            np.abs(by_learnt_rule(boundary_network(), bands, astray, ["S", "AA1", "S"]) - edges).max() < 0.012
+        )
+        assert list(by_learnt_rule(boundary_network(), bands, astray, ["S", "?!", "S"])) == list(astray)
+
+
 @pytest.mark.parametrize(
     ("phones", "words", "expected"),
     [
@@ -151,7 +162,7 @@ def test_a_short_sentence_over_noise_is_flagged(seed):
 def test_a_few_words_are_found_at_the_end_of_minutes_of_hiss(reading, aligned):
     words = Audio(reading.samples[: round(aligned.words["end"][3] * 16000)], 16000)
     found = align(joined(noise(150, level=1e-4), words), text="After a hot bath")
-    np.testing.assert_allclose(found.words["start"] - 150, aligned.words["start"][:4], atol=0.05)
+    np.testing.assert_allclose(found.words["end"] - 150, aligned.words["end"][:4], atol=0.05)
 
 
 def test_a_wrong_word_has_the_lowest_confidence(reading):
@@ -247,5 +258,5 @@ def test_word_edges_are_near_those_of_timits_phoneticians(data):
             *(found["start"] - np.array(starts, int) / 16000),
             *(found["end"] - np.array(ends, int) / 16000),
         ]
-    assert np.mean(np.abs(errors) <= 0.02) > 0.72
-    assert np.mean(np.abs(errors) <= 0.05) > 0.92
+    assert np.mean(np.abs(errors) <= 0.02) > 0.75
+    assert np.mean(np.abs(errors) <= 0.05) > 0.93

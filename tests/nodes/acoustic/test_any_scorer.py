@@ -106,7 +106,7 @@ def test_any_scorer_of_phones_aligns_and_recognises(reading, aligned, kind):
 
 @pytest.mark.parametrize("kind", ["logs", "votes", "margins", "40 ms", "ipa", "timit", "no pause"])
 def test_any_scorer_marks_down_a_word_that_was_not_said(reading, kind):
-    tiers = align(reading, text=reading.transcript.text.replace("grass", "moon")).tiers
+    tiers = align(reading, text=reading.transcript.text.replace("grass", "moon"), verbatim=True).tiers
     words = pronounce(reading, tiers, SCORERS[kind]).words
     assert "moon" in words["word"][words["score"].argsort()[:2]]
     assert words["score"][words["word"] == "moon"].item() < 0.15 < 0.35 < np.median(words["score"])

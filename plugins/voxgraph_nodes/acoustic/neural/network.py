@@ -1,6 +1,6 @@
 """A stack of dilated convolutions that gives each row of a sequence a probability for every class."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -85,14 +85,19 @@ class Network:
                 rows = rows + made[-1] if number else made[-1]
         return fed, made
 
-    def scores(self, rows: Array) -> Array:
-        """Log probabilities: rows by classes."""
+    def outputs(self, rows: Array) -> Iterator[Array]:
+        """What the last layer makes, for `BLOCK_ROWS` rows at a time."""
         reach = sum(max(map(abs, offsets)) for offsets in self.offsets)
-        scores = np.empty((len(rows), self.classes), np.float32)
         for start in range(0, len(rows), BLOCK_ROWS):
             margin = min(start, reach)
             _, made = self.forward(rows[start - margin : start + BLOCK_ROWS + reach])
-            scores[start : start + BLOCK_ROWS] = log_softmax(made[-1][margin : margin + BLOCK_ROWS])
+            yield made[-1][margin : margin + BLOCK_ROWS]
+
+    def scores(self, rows: Array) -> Array:
+        """Log probabilities: rows by classes."""
+        scores = np.empty((len(rows), self.classes), np.float32)
+        for number, block in enumerate(self.outputs(rows)):
+            scores[number * BLOCK_ROWS : (number + 1) * BLOCK_ROWS] = log_softmax(block)
         return scores
 
     def gradients(self, rows: Array, targets: Array) -> tuple[float, list[Array]]:

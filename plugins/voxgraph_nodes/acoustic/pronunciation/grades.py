@@ -7,9 +7,9 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Audio, Range, Scorer, Segments, Table, Tiers, flag
-from voxgraph_nodes.acoustic.any_scorer import acoustic_model
-from voxgraph_nodes.acoustic.bundled import Accent, english_grader
+from voxgraph import Audio, Range, Scorer, Segments, Table, Tiers, flag, formerly
+from voxgraph_nodes.acoustic.any_scorer import acoustic_model, given_or_bundled
+from voxgraph_nodes.acoustic.bundled import Accent, Bundled, english_grader
 from voxgraph_nodes.acoustic.inventory import SILENCE, same_phone
 from voxgraph_nodes.acoustic.pronunciation.evidence import phone_evidence
 from voxgraph_nodes.acoustic.pronunciation.grader import JUST_WRONG, PASS, Sound, marks_of
@@ -37,6 +37,7 @@ class Grades:
     worst: Table
 
 
+@formerly(bundled="0.1.0")
 def pronounce(
     audio: Audio,
     alignment: Tiers,
@@ -46,6 +47,7 @@ def pronounce(
     *,
     worst: Annotated[int, Range(0)] = 10,
     accent: Accent = "american",
+    bundled: Bundled = "network",
 ) -> Grades:
     """Score each phone and word of an alignment. Under 0.5 means wrong or missing.
 
@@ -56,7 +58,10 @@ def pronounce(
         scores: From `score_states`, which saves listening again.
         worst: How many phones to list as the worst.
         accent: The one aimed at, which chooses the bundled model's grader. In `british`, most r's are silent.
+        bundled: Which English model serves if none is given.
     """
+    if bundled != "network":  # The others have no grader for each accent.
+        model = given_or_bundled(model, bundled)
     spans, words = [span for span in alignment["phones"] if not is_pause(span[2])], alignment["words"]
     if not spans and not reading:
         raise ValueError("the tier 'phones' is empty, so there is nothing to score")

@@ -7,9 +7,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from voxgraph import Array, Audio, Recording, Segments, Table, Tiers, Transcript, flag, internal
+from voxgraph import Array, Audio, Recording, Scorer, Segments, Table, Tiers, Transcript, flag, internal
+from voxgraph_nodes.acoustic.any_scorer import given_or_bundled
+from voxgraph_nodes.acoustic.bundled import ALIGNER, boundary_network
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened, spaced
+from voxgraph_nodes.acoustic.timing.learnt_boundaries import by_learnt_rule
 from voxgraph_nodes.acoustic.timing.left_out import LEFT_OUT_COLUMNS, left_out
 from voxgraph_nodes.acoustic.timing.paths import PhonePath, word_slices
 from voxgraph_nodes.acoustic.timing.short_silences import PhoneTimes, assign_short_silences
@@ -71,14 +74,18 @@ class Alignment:
 
 @internal
 def refine_boundaries(
-    audio: Audio, paths: Sequence[PhonePath], transcript: Transcript | None = None
+    audio: Audio,
+    paths: Sequence[PhonePath],
+    transcript: Transcript | None = None,
+    model: Scorer | None = None,
 ) -> Alignment:
     """Move each boundary to the change of sound near it, and give each speaker tiers. This ends `align`.
 
     The utterances of the transcript, or else of the recording's own, are kept among the tiers.
     """
     speakers = list(word_speakers(paths))
-    words = [word for path, own in zip(paths, speakers) for word in placed_words(audio, path, own)]
+    learnt = given_or_bundled(model, ALIGNER).learnt_boundaries
+    words = [word for path, own in zip(paths, speakers) for word in placed_words(audio, path, own, learnt)]
     words.sort(key=attrgetter("start"))
     is_mixed = has_voices(audio) and not any(path.utterance.channel for path in paths)
     if is_mixed and len({word.speaker for word in words}) < 2:
@@ -99,9 +106,9 @@ def refine_boundaries(
     )
 
 
-def placed_words(audio: Audio, path: PhonePath, speakers: Speakers) -> Iterator[PlacedWord]:
+def placed_words(audio: Audio, path: PhonePath, speakers: Speakers, learnt: bool) -> Iterator[PlacedWord]:
     offset, last = path.utterance.start_sample / audio.rate, path.utterance.end_sample / audio.rate
-    times = np.hstack(list(times_by_stretch(audio, path)))
+    times = np.hstack(list(times_by_stretch(audio, path, learnt)))
     word_starts, starts, ends = (rounded(own + offset, offset, last) for own in times)
     for own, confidence in zip(word_slices(path.words), path.word_confidences.tolist()):
         word, speaker = path.utterance.words[path.words[own.start]], speakers[path.words[own.start]]
@@ -111,7 +118,7 @@ def placed_words(audio: Audio, path: PhonePath, speakers: Speakers) -> Iterator[
             yield PlacedWord(start, end, word.label, phones, confidence, word.guessed, speaker)
 
 
-def times_by_stretch(audio: Audio, path: PhonePath) -> Iterator[Array]:
+def times_by_stretch(audio: Audio, path: PhonePath, learnt: bool) -> Iterator[Array]:
     """`refined_times` as three rows. A long utterance goes from pause to pause, to save memory."""
     pauses = np.flatnonzero(((path.words == PAUSE) & (np.diff(path.edges) > SEAM_SECONDS))[1:-1]) + 1
     cuts = pauses[np.diff(path.edges[pauses] // STRETCH_SECONDS, prepend=0) > 0].tolist()
@@ -120,21 +127,23 @@ def times_by_stretch(audio: Audio, path: PhonePath) -> Iterator[Array]:
         own, edges = slice(first, last + 1), path.edges[first : last + 2]
         start, end = (path.utterance.start_sample + round(time * audio.rate) for time in edges[[0, -1]])
         sound = replace(path.utterance, start_sample=start, end_sample=end).sound(audio)
-        times = refined_times(
-            sound, replace(path, phones=path.phones[own], words=path.words[own], edges=edges - edges[0])
-        )
+        stretch = replace(path, phones=path.phones[own], words=path.words[own], edges=edges - edges[0])
+        times = refined_times(sound, stretch, learnt)
         yield edges[0] + np.array([times.word_starts, times.starts, times.ends])[:, int(first > 0) :]
 
 
-def refined_times(sound: Audio, path: PhonePath) -> PhoneTimes:
+def refined_times(sound: Audio, path: PhonePath, learnt: bool) -> PhoneTimes:
     bands = fine_bands(sound)
     moved = sharpened(bands, path.edges, path.phones)
     if path.for_training:
         return PhoneTimes(moved[:-1], moved[:-1], moved[1:])
     # The model and the sound err in different places, so a mean beats both.
     within_speech = np.pad((path.words[:-1] != PAUSE) & (path.words[1:] != PAUSE), 1)
-    shares = MODEL_SHARES if alphabet_of(path.phones) == "arpabet" else FOREIGN_MODEL_SHARES
+    is_english = alphabet_of(path.phones) == "arpabet"
+    shares = MODEL_SHARES if is_english else FOREIGN_MODEL_SHARES
     edges = moved + np.where(within_speech, *shares) * (path.edges - moved)
+    if learnt and is_english:
+        edges = by_learnt_rule(boundary_network(), bands, edges, path.phones)
     return assign_short_silences(bands, spaced(edges), path.phones, path.words)
 
 

@@ -141,4 +141,4 @@ def model_fields(examples: Sequence[PhoneExample], lexicon: Lexicon | None) -> d
         np.add.at(pairs, (numbers[:-1], numbers[1:]), 1)
     digests = tuple(example.digest for example in examples)
     about = {"labels": labels, "trained_on": digests, "features": examples[0].features, "lexicon": lexicon}
-    return about | {"frames": frames, "pairs": pairs}
+    return about | {"frames": frames, "pairs": pairs, "learnt_boundaries": True}

@@ -73,7 +73,7 @@ def examples_of(
         paths = search_paths(
             audio, [replace(whole, words=tuple(words))], scores, least_confidence=0, verbatim=True
         )
-        aligned = refine_boundaries(audio, paths)
+        aligned = refine_boundaries(audio, paths, model=model)
         ways = [Word(word, (tuple(way.split()),)) for _, _, word, way, *_ in aligned.words.rows()]
         return ways, phone_evidence(scores[0], aligned.phones, paths[0].words[paths[0].words >= 0]).cues()
 

@@ -46,9 +46,11 @@ steps:
   match: {use: trust_match, warp: $warp, source: $mine.reading, accent: $theirs.reading}
   timed: {use: follow, accent: $theirs.reading, match: $match}
   # Take the other reader's voice out: the length of the vocal tract, then colour and pitch range.
+  # The vowels keep that reader's formants.
   ratio: {use: tract_ratio, source: $mine.reading, accent: $timed}
   scaled: {use: scale_formants, reading: $timed, ratio: $ratio}
-  target: {use: revoice, source: $mine.reading, accent: $scaled}
+  revoiced: {use: revoice, source: $mine.reading, accent: $scaled}
+  target: {use: move_formants, reading: $revoiced, toward: $scaled}
 
   # 3. What still differs is accent. One of the two routes was left out.
   wanted: {use: either, routes: [$learnt.target, $target]}

@@ -11,6 +11,7 @@ NODES = {
     "tract_ratio": "revoicing",
     "scale_formants": "revoicing",
     "revoice": "revoicing",
+    "move_formants": "formant_moving",
     "name_sounds": "learnt.sounds",
     "measure_sounds": "learnt.tokens",
     "learn_accent": "learnt.learning",

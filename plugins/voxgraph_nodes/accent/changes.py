@@ -5,39 +5,30 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voxgraph import Array, Frames, internal
-from voxgraph_nodes.accent.envelope import BANDS_HZ, level, to_db, to_power
+from voxgraph_nodes.accent.envelope import BANDS_HZ, band_blur, level, to_db, to_power
 from voxgraph_nodes.accent.reading import Reading, check_clocks
 from voxgraph_nodes.accent.tracks import blur, local_mean, ramp, soft_limit
 
-# A vowel's accent lies in its first three or four formants. Above them, and in its lowest harmonics, lies
-# the voice. A consonant's lies in every band.
-FORMANTS = ramp(BANDS_HZ, 175, 350) * ramp(BANDS_HZ, 5600, 4500)
 NOISE_BANDS = ramp(BANDS_HZ, 1200, 2000)
-# Matrices that smooth across the bands.
-FINE, BROAD = (blur(np.eye(len(BANDS_HZ)), bands).T for bands in (0.8, 10))
 
-# The share of each kind of difference that is taken over. The rest is voice, or chance. They were tuned for
-# the most accent that leaves the words and the voice intact, by the figures in docs/accent.md.
-VOWEL_SHARES = 0.86 * FORMANTS
-CONSONANT_SHARES = 0.75 * np.maximum(FORMANTS, 0.7)
-TILT_SHARE = 0.8
-NASAL_SHARE = 0.3
-LEVEL_SHARE = 0.58
+# The share that is taken over of a difference in level or pitch. The rest is voice, or chance. They were
+# tuned for the most accent that leaves the words and the voice intact, by the figures in docs/accent.md.
+LEVEL_SHARE = 0.7
 MELODY_SHARE = 0.8
 
-LARGEST_GAIN_DB = 40
-LARGEST_LEVEL_DB = 10
+LARGEST_GAIN_DB = 60
+LARGEST_LEVEL_DB = 20
 LARGEST_SEMITONES = 5
 LARGEST_STRETCH = 2.5
 FASTEST_PACE = 5
 # As a band rises through these levels above the background, it goes from unusable to wholly usable.
-CLEAR_OF_NOISE_DB = (3, 9)
+CLEAR_OF_NOISE_DB = (0, 6)
 CLEAR_BURST_DB = (3, 15)
 # Pitches further apart than these are creak or octave errors: from each other, and from the usual pitch.
 APART_SEMITONES, OWN_SEMITONES, TARGET_SEMITONES = 8, 9.5, 10
 
 # Deviations of smoothing, in frames of 5 ms.
-SPECTRUM_FRAMES, RHYTHM_FRAMES, MELODY_FRAMES = 1.2, 2.5, 6
+SPECTRUM_FRAMES, RHYTHM_FRAMES, MELODY_FRAMES = 1.2, 1, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,22 +58,13 @@ def spectral_change(source: Reading, target: Reading, amount: Frames) -> Spectra
     own_level, difference = level(own), target.envelope.data - own
     louder = level(own + without_background(difference)) - own_level
     stress = soft_limit(LEVEL_SHARE * blur(louder * share, SPECTRUM_FRAMES), LARGEST_LEVEL_DB)
-    gains = new_shape(difference - louder[:, None], source, target, share) + stress[:, None]
+    gains = blur((difference - louder[:, None]) * share[:, None], SPECTRUM_FRAMES)
+    gains = soft_limit(gains, LARGEST_GAIN_DB) + stress[:, None]
     # A new shape would change the level too, which is for the stress alone to do.
     gains += blur(own_level + stress - level(own + without_background(gains)), 1)[:, None]
     gains = blur(without_background(gains), 0.8)
     noise = missing_noise(target, own + gains, share.clip(0, 1), own_level)
     return SpectralChange(replace(source.envelope, data=gains), replace(source.envelope, data=noise))
-
-
-def new_shape(difference: Array, source: Reading, target: Reading, share: Array) -> Array:
-    """The part of a difference in shape that is accent, smoothed in time."""
-    difference -= difference @ BROAD * ((1 - TILT_SHARE) * blur(source.voiced, 2))[:, None]
-    difference *= (share * np.where(source.nasal & target.nasal, np.float32(NASAL_SHARE), 1))[:, None]
-    # Well inside a stretch where both readers are voiced, the sound is taken for a vowel.
-    vocalic = blur(blur(source.voiced & target.voiced, 2) > 0.95, 1.5)
-    shares = CONSONANT_SHARES + np.outer(vocalic, VOWEL_SHARES - CONSONANT_SHARES)
-    return soft_limit(blur(difference, SPECTRUM_FRAMES) * shares, LARGEST_GAIN_DB)
 
 
 def missing_noise(target: Reading, filtered: Array, share: Array, own_level: Array) -> Array:
@@ -92,13 +74,13 @@ def missing_noise(target: Reading, filtered: Array, share: Array, own_level: Arr
     present = to_power(blur(filtered, 1))
     lacking = np.maximum(to_power(blur(wanted, 1)) - 2 * present, 0)
     lacking *= (
-        blur(np.where(target.voiced, 0, share**2), 1)[:, None]
+        blur(np.where(target.sonorant, 0, share**2), 1)[:, None]
         * NOISE_BANDS
         * ramp(target.snr_db, *CLEAR_BURST_DB)
     )
     # Noise that would be masked is not worth the making.
     lacking[~(lacking > present / 2).any(axis=1)] = 0
-    return np.asarray(to_db(lacking) @ FINE)
+    return np.asarray(to_db(lacking) @ band_blur(0.8))
 
 
 @internal

@@ -7,12 +7,13 @@ import numpy as np
 
 from voxgraph import Array, Frames, Range, flag, internal
 from voxgraph_nodes.accent.reading import Reading
-from voxgraph_nodes.accent.tracks import bridged, local_mean, rows_at
+from voxgraph_nodes.accent.tracks import blur, bridged, local_mean, rows_at
 from voxgraph_nodes.dtw.warp import Warp
 from voxgraph_nodes.signal.spans import runs
 
 # A frame is 5 ms.
 JUMP_FRAMES = 12  # a greater step in the match passes over a pause or a word
+STAIR_FRAMES = 3
 SYLLABLE_FRAMES, WORD_FRAMES, PHRASE_FRAMES = 16, 50, 100
 SHORTEST_FLAGGED_FRAMES = 30
 
@@ -59,8 +60,9 @@ def trust_match(
     if warp.clocks != (source.envelope.clock, accent.envelope.clock):
         raise ValueError("the warp must come from dtw of the cues of these two readings, the source's first")
     times = source.envelope.times
-    moments = smoothed(warp.map_times(times), source.envelope.clock.step)
+    moments = smoothed(warp.map_times(times), source.speech, source.envelope.clock.step)
     pace = np.gradient(np.interp(moments, accent.envelope.times, np.cumsum(accent.speech)))
+    pace /= np.gradient(np.cumsum(source.speech)).clip(0.5)
     tempo = np.median(local_mean(pace, source.speech, PHRASE_FRAMES)[source.speech])
     pace[pace > JUMP_FRAMES] = tempo
     cost = np.interp(times, warp.times[:, 0], warp.costs)
@@ -89,11 +91,12 @@ def misfit(cost: Array, pace: Array, speech: Array) -> Array:
     return np.where(speech, worst, 0)
 
 
-def smoothed(moments: Array, step: float) -> Array:
+def smoothed(moments: Array, speech: Array, step: float) -> Array:
     """The matched moments with the path's stairs rounded off, and its jumps kept."""
-    steps = np.diff(moments, prepend=moments[0], append=moments[-1])
-    steps[steps > JUMP_FRAMES * step] = step
-    return np.asarray(moments + np.diff(steps) / 3)
+    lead = np.diff(moments, prepend=moments[0]) - step
+    lead[~speech | (np.abs(lead) > JUMP_FRAMES * step)] = 0
+    lead = lead.cumsum()
+    return np.asarray(moments + blur(lead, STAIR_FRAMES) - lead)
 
 
 def flag_poor_stretches(poor: Array, times: Array) -> None:

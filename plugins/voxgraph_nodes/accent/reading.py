@@ -18,6 +18,9 @@ NOISE_PERCENTILE = 8
 NASALS = ("m", "n", "ng", "ŋ")
 # The weight of each band in a frame's loudness: none for rumble, and more for weak hisses.
 SPEECH_WEIGHTS = np.where(BANDS_HZ > 130, np.clip(BANDS_HZ / 1000, 0.3, 3), 0)
+VOWEL_BANDS, HISS_BANDS = (BANDS_HZ > 200) & (BANDS_HZ < 2000), BANDS_HZ > 3000
+# How much weaker than the usual voiced frame creak may be in the vowel bands, and how much more it may hiss.
+CREAK_LEVEL_DB, CREAK_TILT_DB = 12, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,14 @@ class Reading:
     speech: Array
     nasal: Array
     snr_db: Array
+
+    @property
+    def sonorant(self) -> Array:
+        """The frames that are voiced, or as loud and as low as voiced ones. Creak has no pitch to find."""
+        low, high = (level(self.envelope.data, bands) for bands in (VOWEL_BANDS, HISS_BANDS))
+        usual = self.voiced & self.speech
+        loud, dark = (track - np.median(track[usual]) for track in (low, low - high))
+        return np.asarray(self.voiced | ((loud > -CREAK_LEVEL_DB) & (dark > -CREAK_TILT_DB)))
 
     def frames(self, **tracks: Array) -> Frames:
         """Named tracks on this reading's clock."""

@@ -9,9 +9,17 @@ from dataclasses import replace
 import numpy as np
 
 from voxgraph import Array, internal
-from voxgraph_nodes.accent.envelope import BANDS_HZ, level, regridded
+from voxgraph_nodes.accent.envelope import (
+    BANDS_HZ,
+    band_blur,
+    harmonic_means,
+    level,
+    regridded,
+    to_db,
+    to_power,
+)
 from voxgraph_nodes.accent.reading import Reading, check_clocks
-from voxgraph_nodes.accent.tracks import blur, sampled
+from voxgraph_nodes.accent.tracks import blur, ramp, sampled
 
 RATIOS = np.exp(np.linspace(-0.4, 0.4, 41))  # those that are tried, from 0.67 to 1.49
 FORMANT_BANDS = (BANDS_HZ > 250) & (BANDS_HZ < 4500)
@@ -21,6 +29,16 @@ EMPTY_DB = 55  # a band that never comes this near the strongest holds nothing
 VOWEL_RANGE_DB = 6  # voiced frames further below their median are nasals and voiced consonants
 LARGEST_WIDENING = 3  # of a pitch range
 FEWEST_FRAMES = 20
+SPACING_STEP_HZ = 40
+NASAL_SHARE = 0.3  # of a difference between two nasals. The rest is the shape of the nose.
+
+# Matrices that keep what is accent in a difference of shape. A vowel's lies in its first three formants,
+# whose peaks are sharpened since the envelope has blunted them. Above them, in its lowest harmonics, and in
+# the fine shape of a consonant lies the voice.
+FORMANTS = ramp(BANDS_HZ, 150, 300) * ramp(BANDS_HZ, 5600, 4500)
+SHARP = 1.4 * band_blur(0) - 0.4 * band_blur(2)
+VOWEL_ACCENT = FORMANTS * (SHARP + (band_blur(4) - SHARP) * ramp(BANDS_HZ, 2200, 3200))
+CONSONANT_ACCENT = np.maximum(FORMANTS, 0.7) * band_blur(2)
 
 
 @internal
@@ -60,21 +78,54 @@ def scale_formants(reading: Reading, ratio: float) -> Reading:
 def revoice(source: Reading, accent: Reading) -> Reading:
     """The other reading as the source's voice would give it: the target of the conversion.
 
-    In each band, voiced and unvoiced sounds apart, levels are mapped so that their distribution becomes the
-    source's. That takes out the voice's colour, the microphone and the depth of the noise. Pitch is brought
-    to the source's median and range.
+    In each band, vowels and noises apart, levels are mapped so that their distribution becomes the
+    source's. That takes out the voice's colour, the microphone and the depth of the noise. Nasals, the lowest
+    harmonics and the higher formants mostly stay the source's. Pitch is brought to its median and range.
     """
     voiced, own, other = both_voiced(source, accent), source.envelope.data, accent.envelope.data
-    unvoiced = accent.speech & ~source.voiced & ~accent.voiced
-    target = equalised(other, own, sampled(voiced))
-    if unvoiced.sum() >= FEWEST_FRAMES:
-        target += (equalised(other, own, sampled(unvoiced)) - target) * blur(~source.voiced, 2)[:, None]
+    sonorant, other_sonorant = source.sonorant, accent.sonorant
+    vowels, noises = sonorant & other_sonorant, accent.speech & ~sonorant & ~other_sonorant
+    target = equalised(other, own, sampled(accent.speech & vowels))
+    if noises.sum() >= FEWEST_FRAMES:
+        target += (equalised(other, own, sampled(noises)) - target) * blur(~sonorant, 2)[:, None]
+    target += hidden_detail(source, accent)
     # Where the other recording is empty, as above a telephone's band, it has nothing to teach.
     tops = np.percentile(other[sampled(accent.speech)], 98, axis=0)
     empty = tops < tops.max() - EMPTY_DB
     target[:, empty] = own[:, empty]
+    target = accent_only(target, own, blur(vowels, 2), source.nasal & accent.nasal)
+    target[:, empty] = own[:, empty]
     envelope = replace(source.envelope, data=target)
     return replace(accent, envelope=envelope, f0_hz=in_range(accent.f0_hz, source.f0_hz, voiced))
+
+
+def accent_only(target: Array, own: Array, vocalic: Array, nasal: Array) -> Array:
+    """The source's envelope at the target's level, with those differences in shape that are accent."""
+    wanted_level = level(target)
+    shape = target - own
+    shape -= (wanted_level - level(own))[:, None]
+    shape[nasal] *= NASAL_SHARE
+    result = shape @ (VOWEL_ACCENT - CONSONANT_ACCENT)
+    result *= vocalic[:, None]
+    result += shape @ CONSONANT_ACCENT
+    result += own
+    result += (wanted_level - level(result))[:, None]
+    return np.asarray(result)
+
+
+def hidden_detail(source: Reading, accent: Reading) -> Array:
+    """What the source's envelope would lose if it were seen through the other reader's wider harmonics.
+
+    A high voice shows only a blurred envelope, and the blur is not to be copied.
+    """
+    own = source.envelope.data
+    spacing = np.sqrt(np.maximum((accent.voiced * accent.f0_hz) ** 2 - source.f0_hz**2, 0))
+    steps, detail = np.rint(blur(spacing, 2) / SPACING_STEP_HZ), np.zeros_like(own)
+    for step in np.unique(steps[steps > 0]):
+        power = to_power(own[steps == step])
+        seen = power @ harmonic_means(BANDS_HZ, step * SPACING_STEP_HZ)
+        detail[steps == step] = to_db(power @ harmonic_means(BANDS_HZ, 0) / seen)
+    return detail
 
 
 def both_voiced(source: Reading, accent: Reading) -> Array:

@@ -7,6 +7,7 @@ from voxgraph import Audio, Frames
 from voxgraph.testing import check_node
 from voxgraph_nodes.accent.changes import prosodic_change, spectral_change
 from voxgraph_nodes.accent.envelope import BANDS_HZ
+from voxgraph_nodes.accent.formant_moving import move_formants
 from voxgraph_nodes.accent.matching import follow
 from voxgraph_nodes.accent.psola import psola
 from voxgraph_nodes.accent.revoicing import revoice, scale_formants, tract_ratio
@@ -73,6 +74,7 @@ def test_conformance(mine, theirs, match):
     own, timed, amount = mine.reading, follow(theirs.reading, match), scope(match, mine.labels)
     ratio = check_node(tract_ratio, own, timed)
     target = check_node(revoice, own, check_node(scale_formants, timed, ratio))
+    target = check_node(move_formants, target, timed)
     spectrum = check_node(spectral_change, own, target, amount)
     prosody = check_node(prosodic_change, own, target, match, amount)
     check_node(list_edits, own, mine.labels, match, amount, spectrum.gains, prosody)

@@ -134,7 +134,7 @@ def without_unsaid_utterances(paths: Sequence[PhonePath], audio: Audio, least: f
     fits = np.array([path.word_confidences.mean() if len(path.word_confidences) else 0 for path in paths])
     by_word = np.sort(np.concatenate([[0], *(path.word_confidences for path in paths)]))
     kept, hopeless = list(paths), HOPELESS_SHARE * by_word[len(by_word) // 2]
-    for number in np.flatnonzero(fits < least):
+    for number in np.flatnonzero(fits < least).tolist():
         path, is_alone = paths[number], np.sum((starts < ends[number]) & (ends > starts[number])) == 1
         if (is_alone and fits[number] < hopeless) or is_steady(fine_bands(path.utterance.sound(audio))):
             pause = replace(path, phones=(SILENCE,), words=np.array([PAUSE]), edges=path.edges[[0, -1]])

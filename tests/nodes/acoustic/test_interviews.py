@@ -176,6 +176,16 @@ def test_crosstalk_and_unequal_gains_do_not_hide_whose_channel_it_is(reading, ha
         align(replace(audio, transcript=reading.transcript))
 
 
+def test_text_that_names_nobody_gets_a_channel_only_if_all_of_it_is_there(reading, plain):
+    is_first = np.arange(len(reading.samples)) < plain["start"][-8] * 16000
+    audio = Conversation(
+        reading.samples / 2, 16000, channels=reading.samples * np.array([is_first, ~is_first])
+    )
+    for count, channel in ((len(plain), None), (len(plain) - 8, 1)):
+        (utterance,) = choose_channels(audio, look_up_words(audio, text=" ".join(plain["word"][:count])))
+        assert utterance.channel == channel
+
+
 def test_only_a_conversation_keeps_its_channels(at_once):
     with pytest.warns(Doubt, match="hold different voices"):
         voxgraph.load(at_once, Recording)

@@ -10,7 +10,8 @@ from voxgraph_nodes.acoustic.timing.scoring import score_states
 from voxgraph_nodes.acoustic.timing.turns import name_in
 from voxgraph_nodes.signal.voices import loudest_channels
 
-TRIED_UTTERANCES = 3
+TRIED_UTTERANCES = 10  # or up to twice as many, spread over the recording
+NEARLY_ALL = 0.9
 CLEARLY_BETTER = 1.5  # times as many words are heard on one channel as on any other
 
 
@@ -37,15 +38,22 @@ def choose_channels(
     }
     channels = loudest_channels(audio, speech)
     for name, own in by_speaker.items():
-        longest = sorted(own, key=lambda one: one.start_sample - one.end_sample)[:TRIED_UTTERANCES]
-        numbers = range(1, len(audio.channels) + 1)
-        *_, second, best = sorted((words_heard(audio, longest, model, number), number) for number in numbers)
-        if best[0] > CLEARLY_BETTER * second[0]:
-            channels[name] = best[1]
+        tried = own[:: max(len(own) // TRIED_UTTERANCES, 1)]
+        heard = {
+            number + 1: words_heard(audio, tried, model, number + 1) for number in range(len(audio.channels))
+        }
+        *_, second, best = sorted(heard, key=heard.__getitem__)
+        channel = best if heard[best] > CLEARLY_BETTER * heard[second] else channels[name]
+        # Text that names nobody may be several people's, who are all heard only in the mixture.
+        if channel and not name and heard[channel] < NEARLY_ALL * words_heard(audio, tried, model, None):
+            channel = None
+        channels[name] = channel
     return [replace(utterance, channel=channels[utterance.speaker]) for utterance in utterances]
 
 
-def words_heard(audio: Audio, utterances: Sequence[Utterance], model: Scorer | None, channel: int) -> float:
+def words_heard(
+    audio: Audio, utterances: Sequence[Utterance], model: Scorer | None, channel: int | None
+) -> float:
     """The sum of the words' confidences on one channel."""
     tried = [replace(utterance, channel=channel) for utterance in utterances]
     paths = search_paths(audio, tried, score_states(audio, tried, model), least_confidence=0)

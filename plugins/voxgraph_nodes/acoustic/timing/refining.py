@@ -31,7 +31,7 @@ from voxgraph_nodes.signal.voices import MIXED_VOICES, has_voices
 MODEL_SHARES = (0.4, 0.0)
 # Outside English, a first stop keeps its closure and a last vowel its long fade, which the sound would cut.
 FOREIGN_MODEL_SHARES = (0.75, 1.0)
-STRETCH_SECONDS = 30
+STRETCH_SECONDS = 10
 SEAM_SECONDS = 0.4  # The words on both sides of a shorter pause might each be moved into it, and overlap.
 DECIMALS = 4  # of a second
 

@@ -9,9 +9,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from voxgraph import Array, Scores, flag
-from voxgraph_nodes.acoustic.inventory import phone_number, same_phone
-from voxgraph_nodes.acoustic.model import BLOCK_FRAMES, STATES, state_count
+from voxgraph import Array, flag
+from voxgraph_nodes.acoustic.inventory import SILENCE, phone_number, same_phone
+from voxgraph_nodes.acoustic.model import BLOCK_FRAMES, STATES, state_count, state_names
 from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
@@ -93,12 +93,16 @@ def with_nearest_phones(scores: StateScores, wanted: Sequence[str], *, quiet: bo
     # Borrowed phones by the model's own, but for silence.
     near = (weights / weights.max(axis=2, keepdims=True))[:, :, :-1].reshape(len(lacking), STATES, -1, STATES)
     agreeing = near.max(axis=(1, 3)) ** (1 / LENIENCY)
+    posteriors = scores.phones.data[:, :-1] @ agreeing.T
+    own_states, own_posteriors = scores.states.data, scores.phones.data
+    if len(lacking) == len(wanted):
+        # The search compares each state with the best, so the model's own would make all the words fit badly.
+        # They shrink to one phone, which no word has, and which only shows in the confidence.
+        labels = ("other", SILENCE)
+        own_states = np.column_stack([*[states.min(axis=1)] * STATES, own_states[:, -1]])
+        own_posteriors = np.column_stack([own_posteriors[:, :-1].max(axis=1), own_posteriors[:, -1]])
+    labels = (*lacking, *labels)
     return StateScores(
-        preceded(scores.states, states, [f"{phone}_{k + 1}" for phone in lacking for k in range(STATES)]),
-        preceded(scores.phones, scores.phones.data[:, :-1] @ agreeing.T, lacking),
+        replace(scores.states, data=np.hstack([states, own_states]), columns=state_names(labels)),
+        replace(scores.phones, data=np.hstack([posteriors, own_posteriors]), columns=labels),
     )
-
-
-def preceded(scores: Scores, data: Array, names: list[str]) -> Scores:
-    """New columns go first, so that they are found before any of the same name."""
-    return replace(scores, data=np.hstack([data, scores.data]), columns=(*names, *scores.columns))

@@ -1,6 +1,6 @@
 """An acoustic model: three states in a row for each phone, and one for silence, which comes last."""
 
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,7 +66,7 @@ class AcousticModel(Scorer):
 
     @property
     def state_names(self) -> tuple[str, ...]:
-        return (*(f"{phone}_{k + 1}" for phone in self.labels[:-1] for k in range(STATES)), SILENCE)
+        return state_names(self.labels)
 
     def score(self, audio: Audio) -> Scores:
         """The probability of each phone at each frame."""
@@ -99,6 +99,10 @@ class AcousticModel(Scorer):
 def state_count(labels: Sized) -> int:
     """How many states a model has whose labels, silence among them, are these."""
     return STATES * (len(labels) - 1) + 1
+
+
+def state_names(labels: Sequence[str]) -> tuple[str, ...]:
+    return (*(f"{phone}_{k + 1}" for phone in labels[:-1] for k in range(STATES)), SILENCE)
 
 
 def log_shares(counts: Array) -> Array:

@@ -11,6 +11,7 @@ from voxgraph_nodes.acoustic.borrowing import mixing_weights
 from voxgraph_nodes.acoustic.bundled import english_model
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.text.utterances import look_up_words
 from voxgraph_nodes.acoustic.training.guidance import GuidedModel, first_model, keep_guidance
 from voxgraph_nodes.phones import respelt
 
@@ -121,3 +122,15 @@ def test_only_symbols_that_the_bundled_model_hears_are_guided_by_it(sentence, en
     takes = Corpus.of([sentence])
     start = check_node(first_model, takes, Lexicon.of(entries(english, spell)), features=CEPSTRA, passes=1)
     assert isinstance(check_node(keep_guidance, start, start, takes), GuidedModel) == (kind == "true")
+
+
+def test_an_mfa_dictionary_is_read_as_it_is_with_its_clitics(tmp_path):
+    lines = [
+        "<unk>\t0.99\t0.3\t1.7\t0.9\tspn",
+        "l'\t0.99\t0.01\t1.0\t1.0\tl",
+        "hôtel\t0.99\t0.2\t1.1\t0.9\to t ɛ l",
+    ]
+    (tmp_path / "french_mfa.dict").write_text("\n".join(lines), encoding="utf-8")
+    lexicon = voxgraph.load(tmp_path / "french_mfa.dict", Lexicon)
+    (utterance,) = look_up_words(noise(), lexicon=lexicon, text="L’hôtel <unk>")
+    assert [word.pronunciations for word in utterance.words] == [(("l", "o", "t", "ɛ", "l"),)]

@@ -53,6 +53,12 @@ def without_pauses(word: Word) -> Word:
     return replace(word, pronunciations=tuple(filter(None, ways)))
 
 
+def clitic_splits(word: str) -> list[tuple[str, str]]:
+    """The two ways to cut at the first apostrophe, as in `l'` and `homme`, or `dog` and `'s`."""
+    before, mark, after = word.partition("'")
+    return [(before + mark, after), (before, mark + after)] if mark else []
+
+
 def shape(sign: str) -> str:
     """`a` for a letter, `0` for a digit, `$` for a currency and `&` for another sign that is read out."""
     if sign in numerals.SIGNS:
@@ -118,6 +124,9 @@ class Reader:
         key = headword(label)
         if english and (ways := numerals.readings(key)):
             return Word(label, self.each_said(label, ways))
+        for parts in clitic_splits(key):
+            if all(self.lexicons[0][part] for part in parts) and not self.lexicons[0].english:
+                return self.joined(label, parts)
         if len(parts := PARTS.findall(key)) > 1:
             return self.joined(label, parts)
         if english and len(parts := re.split("[.,:]", key)) > 1:  # a date, or a list of numbers

@@ -14,8 +14,8 @@ steps:
     audio: $audio
     lexicon: $words
     features: {use: hmm-cepstra.yaml, width: 20ms, reach: 1, order: 1}
-  # Align, move the boundaries to the changes of sound, and train again, several times.
-  model: {use: realign, model: $start, audio: $audio}
+  # Align, move the boundaries to the changes of sound, and train again.
+  model: {use: realign, model: $start, audio: $audio, rounds: 2}
   # Those two steps used a sample of the corpus. Now all of it. So small a model agrees less with
   # right text than the bundled one, and so the flag waits for 0.3 and not 0.4.
   alignment: {use: align, audio: $audio, model: $model, for_training: true, least_confidence: 0.3}

@@ -43,11 +43,14 @@ def mixing_weights(phones: Sequence[str], labels: tuple[str, ...]) -> Array:
 
 def mixed(logs: Array, weights: Array) -> Array:
     """The logs of weighted sums of each frame's likelihoods."""
-    sums = []
-    for block in np.split(logs, range(BLOCK_FRAMES, len(logs), BLOCK_FRAMES)):
+    sums = np.empty((len(logs), len(weights)), np.float32)
+    for start in range(0, len(logs), BLOCK_FRAMES):
+        block = logs[start : start + BLOCK_FRAMES]
         best = block.max(axis=1, keepdims=True)
-        sums.append(best + np.log(np.exp((block - best).clip(LOWEST_EXPONENT)) @ weights.T))
-    return np.concatenate(sums)
+        sums[start : start + len(block)] = best + np.log(
+            np.exp((block - best).clip(LOWEST_EXPONENT)) @ weights.T
+        )
+    return sums
 
 
 def is_understood(phones: Sequence[str]) -> bool:
@@ -89,20 +92,17 @@ def with_nearest_phones(scores: StateScores, wanted: Sequence[str], *, quiet: bo
     if not quiet and (unknown := [phone for phone in not_understood(wanted) if phone in lacking]):
         list_unknown(unknown, wanted)
     weights = mixing_weights(wanted, labels).reshape(len(wanted), STATES, -1)[np.isin(wanted, lacking)]
-    states = mixed(scores.states.data, np.vstack(list(weights)))
     # Borrowed phones by the model's own, but for silence.
     near = (weights / weights.max(axis=2, keepdims=True))[:, :, :-1].reshape(len(lacking), STATES, -1, STATES)
-    agreeing = near.max(axis=(1, 3)) ** (1 / LENIENCY)
-    posteriors = scores.phones.data[:, :-1] @ agreeing.T
-    own_states, own_posteriors = scores.states.data, scores.phones.data
+    kept, own = np.eye(weights.shape[2], dtype=np.float32), scores.phones.data
+    posteriors = own[:, :-1] @ near.max(axis=(1, 3)).T ** (1 / LENIENCY)
     if len(lacking) == len(wanted):
-        # The search compares each state with the best, so the model's own would make all the words fit badly.
-        # They shrink to one phone, which no word has, and which only shows in the confidence.
-        labels = ("other", SILENCE)
-        own_states = np.column_stack([*[states.min(axis=1)] * STATES, own_states[:, -1]])
-        own_posteriors = np.column_stack([own_posteriors[:, :-1].max(axis=1), own_posteriors[:, -1]])
-    labels = (*lacking, *labels)
+        # The search compares each state with the best, so beside the model's own every word would fit badly.
+        # They shrink to one phone that no word has, whose probability still lowers the confidence.
+        labels, kept = ("other", SILENCE), np.vstack([weights[0], kept[-1]])
+        own = np.column_stack([own[:, :-1].max(axis=1), own[:, -1]])
+    labels, states = (*lacking, *labels), mixed(scores.states.data, np.vstack([*weights, kept]))
     return StateScores(
-        replace(scores.states, data=np.hstack([states, own_states]), columns=state_names(labels)),
-        replace(scores.phones, data=np.hstack([posteriors, own_posteriors]), columns=labels),
+        replace(scores.states, data=states, columns=state_names(labels)),
+        replace(scores.phones, data=np.hstack([posteriors, own]), columns=labels),
     )

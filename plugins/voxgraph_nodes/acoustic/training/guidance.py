@@ -15,7 +15,7 @@ from voxgraph_nodes.acoustic.bundled import english_model
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.neural.network import one_hot
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.acoustic.training.bootstrap import aligned_example, flat_start, sample
+from voxgraph_nodes.acoustic.training.bootstrap import aligned_example, flat_start, realign, sample
 from voxgraph_nodes.acoustic.training.examples import phone_example
 from voxgraph_nodes.acoustic.training.mixtures import fit_mixtures
 from voxgraph_nodes.validation import check_array
@@ -84,7 +84,7 @@ def first_model(
 ) -> AcousticModel:
     """Fit a small HMM-GMM to the bundled model's alignment, in any language whose phones it understands.
 
-    If it does not know the lexicon's symbols, or does not hear them in the speech, this is `flat_start`.
+    If it does not know the lexicon's symbols, or does not hear them in the speech, it starts flat instead.
 
     Args:
         features: The front end.
@@ -103,7 +103,8 @@ def first_model(
         "the bundled model does not hear the lexicon's phones in this speech, so training starts from "
         "nothing. That needs many different sentences. Phones in IPA or SAMPA give a better start"
     )
-    return flat_start(audio, lexicon, features=features, passes=passes, recordings=recordings)
+    start = flat_start(audio, lexicon, features=features, passes=passes, recordings=recordings)
+    return realign(start, audio, rounds=3, recordings=recordings)
 
 
 @internal

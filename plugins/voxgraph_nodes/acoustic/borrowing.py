@@ -19,7 +19,7 @@ from voxgraph_nodes.phones import Phone, alphabet_of, distance, not_understood, 
 
 SOFTNESS = 0.4  # a sound that is this much further than the nearest has 1/e of its weight
 FEWEST_LENDERS = 20  # a model with fewer phones lacks whole kinds of sound
-LENIENCY = 2.0  # for confidence, sounds this many times as far away agree with a borrowed phone
+LENIENCY = 1.5  # for confidence, sounds this many times as far away agree with a borrowed phone
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from voxgraph import Array, flag
-from voxgraph_nodes.acoustic.inventory import SILENCE, phone_number, same_phone
+from voxgraph_nodes.acoustic.inventory import SILENCE, STAND_INS, same_phone
 from voxgraph_nodes.acoustic.model import BLOCK_FRAMES, STATES, state_count, state_names
 from voxgraph_nodes.acoustic.neural.network import LOWEST_EXPONENT
 from voxgraph_nodes.acoustic.text.utterances import Utterance
@@ -63,9 +63,10 @@ def phones_of(utterances: Sequence[Utterance]) -> list[str]:
 
 
 def lacking_phones(wanted: Sequence[str], labels: tuple[str, ...]) -> list[str]:
-    """Those that a model has to borrow. An English phone has its stand-in, and a mistyped one is refused."""
+    """Those that a model has to borrow. English ones have their stand-ins, or else are refused."""
     if alphabet_of(wanted) == "arpabet":
-        return [phone for phone in read_phones(wanted) if phone_number(phone, labels) is None]
+        foreign = (phone for phone in read_phones(wanted) if not same_phone(phone, STAND_INS))
+        return [phone for phone in foreign if not same_phone(phone, labels)]
     if alphabet_of(labels) == "arpabet":  # whose Y and S are not those of IPA and SAMPA
         return list(wanted)
     return [phone for phone in wanted if not same_phone(phone, labels)]

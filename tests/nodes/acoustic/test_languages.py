@@ -134,3 +134,9 @@ def test_an_mfa_dictionary_is_read_as_it_is_with_its_clitics(tmp_path):
     lexicon = voxgraph.load(tmp_path / "french_mfa.dict", Lexicon)
     (utterance,) = look_up_words(noise(), lexicon=lexicon, text="L’hôtel <unk>")
     assert [word.pronunciations for word in utterance.words] == [(("l", "o", "t", "ɛ", "l"),)]
+
+
+def test_one_foreign_sound_in_an_english_lexicon_is_borrowed_alone(sentence, english):
+    found = align(sentence, lexicon=Lexicon.of(entries(english, lambda phone: {"T": "ʈ"}.get(phone, phone))))
+    assert "ʈ" in found.phones.labels
+    assert np.abs(found.phones.starts - english.phones.starts).max() < 0.03

@@ -140,7 +140,7 @@ def refined_times(sound: Audio, path: PhonePath, learnt: bool) -> PhoneTimes:
     # The model and the sound err in different places, so a mean beats both.
     within_speech = np.pad((path.words[:-1] != PAUSE) & (path.words[1:] != PAUSE), 1)
     is_english = alphabet_of(path.phones) == "arpabet"
-    shares = MODEL_SHARES if is_english else FOREIGN_MODEL_SHARES
+    shares = FOREIGN_MODEL_SHARES if learnt and not is_english else MODEL_SHARES
     edges = moved + np.where(within_speech, *shares) * (path.edges - moved)
     if learnt and is_english:
         edges = by_learnt_rule(boundary_network(), bands, edges, path.phones)

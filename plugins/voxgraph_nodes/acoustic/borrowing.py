@@ -47,9 +47,8 @@ def mixed(logs: Array, weights: Array) -> Array:
     for start in range(0, len(logs), BLOCK_FRAMES):
         block = logs[start : start + BLOCK_FRAMES]
         best = block.max(axis=1, keepdims=True)
-        sums[start : start + len(block)] = best + np.log(
-            np.exp((block - best).clip(LOWEST_EXPONENT)) @ weights.T
-        )
+        likelihoods = np.exp((block - best).clip(LOWEST_EXPONENT))
+        sums[start : start + len(block)] = best + np.log(likelihoods @ weights.T)
     return sums
 
 
@@ -69,7 +68,7 @@ def lacking_phones(wanted: Sequence[str], labels: tuple[str, ...]) -> list[str]:
         return [phone for phone in foreign if not same_phone(phone, labels)]
     if alphabet_of(labels) == "arpabet":  # whose Y and S are not those of IPA and SAMPA
         return list(wanted)
-    return [phone for phone in wanted if not same_phone(phone, labels)]
+    return [phone for phone in wanted if phone not in labels]
 
 
 def list_unknown(unknown: Sequence[str], wanted: Sequence[str]) -> None:

@@ -57,9 +57,8 @@ def guided(model: AcousticModel, heard: Array | float = 0.0) -> GuidedModel:
     silence = np.eye(len(guide().frames), dtype=np.float32)[-1]
     mixing = heard + PRIOR_FRAMES * np.vstack([mixing_weights(model.labels[:-1], guide().labels), silence])
     mixing /= mixing.sum(axis=1, keepdims=True)
-    return GuidedModel(
-        mixing=mixing, **{field.name: getattr(model, field.name) for field in fields(AcousticModel)}
-    )
+    own = {field.name: getattr(model, field.name) for field in fields(AcousticModel)}
+    return GuidedModel(mixing=mixing, **own)
 
 
 def heard_as(audio: Recording, model: AcousticModel) -> Array:
@@ -95,10 +94,8 @@ def first_model(
     if lexicon is None or is_understood(lexicon.phones):
         trial = sample(audio, TRIAL_RECORDINGS).map(partial(confidence, model=bundled))
         if np.median(list(trial)) >= LEAST_CONFIDENCE:
-            examples = sample(audio, recordings).map(
-                partial(aligned_example, model=bundled, features=features)
-            )
-            return guided(fit_mixtures(examples, lexicon, gaussians=4, steps=3))
+            example = partial(aligned_example, model=bundled, features=features)
+            return guided(fit_mixtures(sample(audio, recordings).map(example), lexicon, gaussians=4, steps=3))
     logging.getLogger("voxgraph").warning(
         "the bundled model does not hear the lexicon's phones in this speech, so training starts from "
         "nothing. That needs many different sentences. Phones in IPA or SAMPA give a better start"

@@ -124,9 +124,9 @@ class Reader:
         key = headword(label)
         if english and (ways := numerals.readings(key)):
             return Word(label, self.each_said(label, ways))
-        for parts in clitic_splits(key):
-            if all(self.lexicons[0][part] for part in parts) and not self.lexicons[0].english:
-                return self.joined(label, parts)
+        for pair in clitic_splits(key):
+            if not self.lexicons[0].english and all(self.lexicons[0][part] for part in pair):
+                return self.joined(label, pair)
         if len(parts := PARTS.findall(key)) > 1:
             return self.joined(label, parts)
         if english and len(parts := re.split("[.,:]", key)) > 1:  # a date, or a list of numbers

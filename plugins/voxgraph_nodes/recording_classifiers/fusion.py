@@ -12,6 +12,7 @@ from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker
 from voxgraph_nodes.recording_classifiers.metrics import softmax
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, summed_weights
 from voxgraph_nodes.recording_classifiers.number_scale import fit_scale
+from voxgraph_nodes.recording_classifiers.remembering import remembering
 from voxgraph_nodes.recording_classifiers.targets import targets_of, training_weights
 from voxgraph_nodes.validation import check_array, check_labels_of
 
@@ -131,14 +132,16 @@ def fuse(
             f"{reason}, so the model may have learnt that person, and its scores are votes, not probabilities"
         )
         return Vote(**_trained_fields(learners, examples))
-    scores = np.stack([held_out_scores(learner, examples, tested) for learner in learners], axis=1)
+    with remembering():
+        scores = np.stack([held_out_scores(learner, examples, tested) for learner in learners], axis=1)
+        trained = _trained_fields(learners, examples)
     scored = np.isfinite(scores).all(axis=(1, 2))
     (labels, targets), weights = targets_of(examples), training_weights(examples)[scored]
     if len(labels) == 1:
         scale = fit_scale(scores[scored, :, 0], targets[scored], weights)
-        return NumberFusion(**_trained_fields(learners, examples), **scale)
+        return NumberFusion(**trained, **scale)
     mixing, biases = _discriminant(scores[scored], targets[scored], weights)
-    return Fusion(**_trained_fields(learners, examples), mixing=mixing, biases=biases)
+    return Fusion(**trained, mixing=mixing, biases=biases)
 
 
 def calibrate(examples: Corpus[Any], *, learner: Learner, folds: Folds = 5) -> Vote:

@@ -26,7 +26,7 @@ _memory: ContextVar[Memory | None] = ContextVar("memory", default=None)
 
 @contextmanager
 def remembering() -> Iterator[None]:
-    token = _memory.set(Memory())
+    token = _memory.set(_memory.get() or Memory())
     try:
         yield
     finally:

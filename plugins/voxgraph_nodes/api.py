@@ -16,6 +16,7 @@ from voxgraph_nodes.acoustic.timing.mismatch import Agreement
 from voxgraph_nodes.acoustic.timing.paths import PhonePath
 from voxgraph_nodes.acoustic.timing.refining import Alignment
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
+from voxgraph_nodes.acoustic.training.examples import PhoneExample
 from voxgraph_nodes.dtw.matching import best_path, dtw
 from voxgraph_nodes.dtw.warp import Warp
 from voxgraph_nodes.phones import is_pause, is_vowel
@@ -42,6 +43,7 @@ __all__ = [
     "LabelledFrames",
     "Learner",
     "Lexicon",
+    "PhoneExample",
     "PhonePath",
     "StateScores",
     "Transform",

@@ -108,6 +108,18 @@ def test_english_labels_in_any_spelling_give_a_model_that_aligns_text(reading, d
     assert np.median(np.abs(align(reading, model=model).words["start"] - demo_words.starts)) < 0.02
 
 
+def test_an_example_leaves_out_the_phones_that_were_marked_down():
+    phones = Segments.of([(0.1, 0.2, "AA"), (0.2, 0.3, "S"), (0.4, 0.5, "IY")], 1)
+
+    def learnt(scores):
+        rated = Recording(noise().samples, 16000, columns={"phones": "AA S IY", "scores": scores})
+        example = phone_example(rated, phones, posteriorgram(), features=BANDS, full_marks=2)
+        return (example.parts[5:55:10] >= 0).tolist()
+
+    assert learnt("2 1.8 2") == [True, True, False, True, True]
+    assert learnt("") == [True] * 5
+
+
 def test_an_example_has_three_equal_states_in_a_phone_and_not_the_depths_of_a_pause():
     example = phone_example(noise(4), Segments.of([(0, 0.1, "sil"), (0.1, 0.19, "a")], 4), features=BANDS)
     states = example.states(("a", "sil"))

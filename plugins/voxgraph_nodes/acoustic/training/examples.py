@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from voxgraph import Array, Audio, Corpus, Frames, Recording, Scorer, Segments, internal
+from voxgraph import Array, Audio, Corpus, Frames, Range, Recording, Scorer, Segments
 from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
 from voxgraph_nodes.acoustic.emissions import LabelledFrames
 from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, spelt_among
 from voxgraph_nodes.acoustic.model import STATES, state_count
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.training.grading import listeners_marks
 from voxgraph_nodes.phones import is_pause
 
 PAUSE_MARGIN_FRAMES = 100  # kept at each end of a pause: further in, it may hold speech that nobody labelled
@@ -26,6 +27,12 @@ class PhoneExample:
 
     Args:
         parts: Which of its phone's three states each frame is in, or -1 to leave the frame out.
+
+    >>> from voxgraph import stage
+    >>> from voxgraph.testing import vowel
+    >>> said = Segments.of([(0.02, 0.08, "AA")], duration=0.1)
+    >>> phone_example(vowel(seconds=0.1), said, features=stage("parts/bands.yaml")).states(["AA", "sil"])
+    array([3, 0, 0, 1, 1, 2, 2, 3, 3])
     """
 
     data: Array
@@ -48,7 +55,7 @@ class PhoneExample:
         """The example with each phone divided among its states where their scores (frames by states) say."""
         parts = self.parts.copy()
         for phone, (start, stop) in zip(self.numbers(labels).tolist(), pairwise(self.edges.tolist())):
-            if stop - start > STATES and phone < len(labels) - 1:
+            if stop - start > STATES and phone < len(labels) - 1 and parts[start] >= 0:
                 first, second, third = (
                     scores[start : stop - 1, STATES * phone : STATES * (phone + 1)].cumsum(0).T
                 )
@@ -69,21 +76,22 @@ def compact_frames(audio: Audio, features: Callable[[Audio], Frames]) -> Frames:
     return replace(frames, data=frames.data.astype(np.float16))
 
 
-@internal
 def phone_example(
     audio: Audio,
     phones: Segments | None = None,
     model: Scorer | None = None,
     *,
     features: Callable[[Audio], Frames],
+    full_marks: Annotated[float | None, Range(above=0)] = None,
 ) -> PhoneExample:
-    """A recording's features with the phone of each frame, for `fit_mixtures` or `fit_network`.
+    """A recording's features with the phone of each frame, from which an acoustic model is learnt.
 
     The phones are by default the labels beside the recording. Each is cut into three equal states or, given
     a model, where that model hears them change.
 
     Args:
         features: The front end of the model to be trained.
+        full_marks: Phones with less in a manifest's column `scores` are left out, so that no fault is learnt.
     """
     if phones is None and isinstance(audio, Recording):
         phones = audio.phones
@@ -99,6 +107,8 @@ def phone_example(
     since = np.arange(len(frames)) - np.repeat(edges[:-1], np.diff(edges))
     far = np.minimum(since, lengths - since) > PAUSE_MARGIN_FRAMES
     parts = np.where(pause, np.where(far, -1, 0), STATES * (since + 0.5) // lengths).astype(np.int8)
+    if full_marks and isinstance(audio, Recording) and audio.columns.get("scores", "").strip():
+        parts[marked_down(audio, names, full_marks)[held]] = -1
     said = tuple(names[number] for number in held[edges[:-1]])
     example = PhoneExample(frames.data, said, edges, parts, audio.digest, features)
     if model is None:
@@ -107,6 +117,15 @@ def phone_example(
     evidence = model.evidence(audio)
     rows = evidence.clock.nearest(frames.times).clip(0, len(evidence) - 1)
     return example.divided(evidence.data[rows], model.labels)
+
+
+def marked_down(audio: Recording, names: Sequence[str], full_marks: float) -> Array:
+    """Whether each phone or pause has less than full marks."""
+    marks, wrong = listeners_marks(audio, full_marks), np.array(names) != SILENCE
+    if len(marks) != wrong.sum():
+        raise ValueError(f"there are {len(marks)} scores for {wrong.sum()} phones. Give one for each")
+    wrong[wrong.copy()] = marks < 1
+    return np.asarray(wrong)
 
 
 def labelled_frames(examples: Corpus[PhoneExample], labels: Sequence[str]) -> Corpus[LabelledFrames]:

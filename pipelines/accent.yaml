@@ -40,8 +40,9 @@ steps:
     rough: true
   # Which moments go together: a first match shows how the voices differ, and a second allows for it.
   # Where the readers say different things, the source is left alone.
-  rough: {use: dtw, a: $mine.cues, b: $theirs.cues}
-  adapted: {use: adapt_cues, a: $mine.cues, b: $theirs.cues, warp: $rough}
+  said: {use: find_phrases, a: $mine.cues, b: $theirs.cues}
+  rough: {use: dtw, a: $mine.cues, b: $said}
+  adapted: {use: adapt_cues, a: $mine.cues, b: $said, warp: $rough}
   warp: {use: dtw, a: $mine.cues, b: $adapted}
   match: {use: trust_match, warp: $warp, source: $mine.reading, accent: $theirs.reading}
   timed: {use: follow, accent: $theirs.reading, match: $match}

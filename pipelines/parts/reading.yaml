@@ -5,17 +5,17 @@ inputs:
   text: {type: str, default: "", help: The words that were read.}
   transcript: {type: Transcript, default: null, help: The same words in a text file.}
   alignment: {type: Tiers, default: null, help: "Its phones, and perhaps its words, from a TextGrid."}
-  rough: {type: bool, default: false, help: "Rough phones will do, since nobody is to read them."}
+  rough: {type: bool, default: false, help: "It is the other reading, so a transcript's times are not its own."}
   scorer: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
   sound: {use: resample, audio: $audio, rate: 16000}
-  clean: {use: clean-voice.yaml, audio: $sound}
 
-  # Pitch, from the lowest harmonics alone: rumble and hiss would mislead the tracker.
-  low: {use: resample, audio: $clean.sound, rate: 4000}
-  harmonics: {use: band_pass, audio: $low, low_hz: 70, high_hz: 1000}
+  # Pitch and pulses, from the lowest harmonics alone: hum, rumble and hiss would mislead the tracker.
+  low: {use: resample, audio: $sound, rate: 4000}
+  clean: {use: clean-voice.yaml, audio: $low}
+  harmonics: {use: band_pass, audio: $clean.sound, low_hz: 70, high_hz: 1000}
   pitch:
     {use: own_pitch, audio: $harmonics, voice: $clean.voice, usual_floor_hz: 60, usual_ceiling_hz: 500, voicing: 0.42}
   pulses: {use: pulses, audio: $clean.sound, pitch: $pitch}
@@ -29,7 +29,6 @@ steps:
   labels:
     use: label_reading
     audio: $sound
-    posteriors: $posteriors
     alignment: $alignment
     text: $text
     transcript: $transcript

@@ -5,6 +5,7 @@ NODES = {
     "label_reading": "labels",
     "reading": "reading",
     "cues": "cues",
+    "find_phrases": "phrases",
     "adapt_cues": "cues",
     "trust_match": "matching",
     "follow": "matching",

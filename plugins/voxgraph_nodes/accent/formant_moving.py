@@ -30,7 +30,7 @@ def move_formants(reading: Reading, toward: Reading) -> Reading:
     hz, widths_hz = envelope_formants(data, vowels, ceiling_hz)
     moves = np.log(envelope_formants(toward.envelope.data, vowels, ceiling_hz)[0] / hz)
     sure = vowels[:, None] & (np.abs(moves) < FURTHEST)
-    moves[:, 2] -= moves[sure[:, 2], 2].sum() / max(1, sure[:, 2].sum())
+    moves[:, 2] -= toward.variety * moves[sure[:, 2], 2].sum() / max(1, sure[:, 2].sum())
     moved_hz, widths_hz = hz * np.exp(local_mean(moves, sure, 1.5)), widths_hz.clip(NARROWEST_HZ)
     gains = np.zeros((len(hz), len(BANDS_HZ)), np.float32)
     for old, new, width in zip(hz.T, moved_hz.T, widths_hz.T):

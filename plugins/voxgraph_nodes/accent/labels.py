@@ -52,6 +52,9 @@ def label_reading(
         rough: In place of recognition, take each frame's likeliest phone from `posteriors`, which is quick.
             The times of a transcript's utterances are ignored, as they are those of the other reading.
     """
+    if alignment is None and len(text.split()) == 1:
+        # One word is being practised. The source says it over and over, and the other reader may say more.
+        text = "" if rough else f"{text} " * len(phrases(spoken(recognise(audio, model), "phones", audio)))
     if alignment is None and (text.strip() or transcript):
         if rough and transcript:
             transcript = Transcript(transcript.text)

@@ -19,6 +19,7 @@ SHORTEST_FLAGGED_FRAMES = 30
 
 MOST_LISTED = 5
 SLOWEST_PACE = 0.05
+VARIED_SECONDS = (0.4, 2.5)  # of voiced speech: a word, and enough to hold all kinds of vowel
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,15 @@ def trust_match(
     moments = smoothed(warp.map_times(times), source.speech, source.envelope.clock.step)
     pace = np.gradient(np.interp(moments, accent.envelope.times, np.cumsum(accent.speech)))
     pace /= np.gradient(np.cumsum(source.speech)).clip(0.5)
-    tempo = np.median(local_mean(pace, source.speech, PHRASE_FRAMES)[source.speech])
-    pace[pace > JUMP_FRAMES] = tempo
+    jumps = (pace < 0) | (pace > JUMP_FRAMES)
+    tempo = np.median(local_mean(pace, source.speech & ~jumps, PHRASE_FRAMES)[source.speech])
+    pace[jumps] = tempo
     cost = np.interp(times, warp.times[:, 0], warp.costs)
     poor = bridged(misfit(cost, pace / (tempo or 1), source.speech) > worst_cost, SYLLABLE_FRAMES)
     trust = source.speech & ~poor
-    share = (trust.sum() / source.speech.sum() + pace[trust].sum() / accent.speech.sum()) / 2
+    # The other reader's speech counts as far as it was offered to `dtw`, which saw every second frame.
+    offered = 2 * accent.speech[warp.numbers[np.diff(warp.path[:, 1], prepend=-1) > 0, 1]].sum()
+    share = (trust.sum() / source.speech.sum() + pace[trust].sum() / max(offered, 1)) / 2
     if share < least_share or not trust.any():
         raise ValueError(
             f"only {share:.0%} of the speech matches, so the readings seem to be of different texts. "
@@ -118,4 +122,6 @@ def follow(accent: Reading, match: Frames) -> Reading:
     envelope = replace(match, data=rows_at(accent.envelope.data, positions), columns=accent.envelope.columns)
     speech = accent.speech[rows] & (match.column("trust") > 0)
     f0_hz, voiced, nasal = accent.f0_hz[rows], accent.voiced[rows], accent.nasal[rows]
-    return Reading(envelope, f0_hz, voiced, speech, nasal, accent.snr_db[rows])
+    heard_s = np.count_nonzero(np.bincount(rows[speech & voiced])) * match.clock.step
+    variety = float(np.interp(heard_s, VARIED_SECONDS, (0, 1)))
+    return Reading(envelope, f0_hz, voiced, speech, nasal, accent.snr_db[rows], variety)

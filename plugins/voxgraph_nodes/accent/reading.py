@@ -11,7 +11,7 @@ from voxgraph_nodes.accent.tracks import blur, bridged, sampled
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.voice.grid import voiced_at
 
-LEAST_VOICE_SECONDS = 0.15
+LEAST_VOICE_SECONDS = 0.06
 LONGEST_CLOSURE_SECONDS = 0.12  # a longer silence is a pause
 SPEECH_RANGE_DB = 35
 NOISE_PERCENTILE = 8
@@ -31,6 +31,7 @@ class Reading:
         f0_hz: Drawn across the unvoiced frames, so that none is missing.
         speech: False in pauses and breaths.
         snr_db: How far each frame of each band stands above the background.
+        variety: From 0 for one word, in which a vowel cannot be told from the voice, to 1 for a sentence.
     """
 
     envelope: Frames
@@ -39,6 +40,7 @@ class Reading:
     speech: Array
     nasal: Array
     snr_db: Array
+    variety: float = 1
 
     @property
     def sonorant(self) -> Array:

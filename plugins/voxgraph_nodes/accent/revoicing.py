@@ -28,7 +28,8 @@ FORMANTS_WITH_PITCH = 0.27  # women's formants are some 17% above men's, and the
 EMPTY_DB = 55  # a band that never comes this near the strongest holds nothing
 VOWEL_RANGE_DB = 6  # voiced frames further below their median are nasals and voiced consonants
 LARGEST_WIDENING = 3  # of a pitch range
-FEWEST_FRAMES = 20
+FEWEST_FRAMES = 10
+BROAD_BANDS = 10
 SPACING_STEP_HZ = 40
 NASAL_SHARE = 0.3  # of a difference between two nasals. The rest is the shape of the nose.
 
@@ -46,7 +47,7 @@ def tract_ratio(source: Reading, accent: Reading) -> float:
     """How much higher the other reader's formants lie: the source's vocal tract length over theirs.
 
     It is the mean of two estimates: the factor that brings their vowels closest, which an accent can
-    mislead, and the one that is usual for their two pitches.
+    mislead, and the one that is usual for their two pitches. For a single word it is the second.
     """
     rows = sampled(both_voiced(source, accent))
     usual = np.median(accent.f0_hz[rows] / source.f0_hz[rows]) ** FORMANTS_WITH_PITCH
@@ -61,7 +62,7 @@ def tract_ratio(source: Reading, accent: Reading) -> float:
         scaled = other @ regridded(BANDS_HZ, BANDS_HZ[FORMANT_BANDS] * ratio)
         return float((scaled - own[:, FORMANT_BANDS]).var(axis=1).mean())
 
-    return float(np.sqrt(min(RATIOS, key=misfit) * usual))
+    return float(usual * (min(RATIOS, key=misfit) / usual) ** (accent.variety / 2))
 
 
 @internal
@@ -85,9 +86,10 @@ def revoice(source: Reading, accent: Reading) -> Reading:
     voiced, own, other = both_voiced(source, accent), source.envelope.data, accent.envelope.data
     sonorant, other_sonorant = source.sonorant, accent.sonorant
     vowels, noises = sonorant & other_sonorant, accent.speech & ~sonorant & ~other_sonorant
-    target = equalised(other, own, sampled(accent.speech & vowels))
+    target = equalised(other, own, sampled(accent.speech & vowels), accent.variety)
     if noises.sum() >= FEWEST_FRAMES:
-        target += (equalised(other, own, sampled(noises)) - target) * blur(~sonorant, 2)[:, None]
+        as_noise = equalised(other, own, sampled(noises), accent.variety)
+        target += (as_noise - target) * blur(~sonorant, 2)[:, None]
     target += hidden_detail(source, accent)
     # Where the other recording is empty, as above a telephone's band, it has nothing to teach.
     tops = np.percentile(other[sampled(accent.speech)], 98, axis=0)
@@ -136,12 +138,18 @@ def both_voiced(source: Reading, accent: Reading) -> Array:
     return np.asarray(voiced)
 
 
-def equalised(other: Array, own: Array, rows: Array) -> Array:
-    """Each column of `other`, mapped so that over these rows it has the percentiles of `own`'s."""
+def equalised(other: Array, own: Array, rows: Array, variety: float) -> Array:
+    """Each column of `other`, mapped so that over these rows it has the percentiles of `own`'s.
+
+    Without variety that would take the vowel out with the voice, so only the broad slope is then matched.
+    """
     given, wanted = (np.percentile(side[rows], PERCENTILES, axis=0).T for side in (other, own))
+    moves = (
+        variety * (wanted - given) + (1 - variety) * blur((wanted - given).mean(axis=1), BROAD_BANDS)[:, None]
+    )
     shifts = np.empty(other.shape[::-1], np.float32)
     for band, levels in enumerate(np.ascontiguousarray(other.T)):
-        shifts[band] = np.interp(levels, given[band], wanted[band] - given[band])
+        shifts[band] = np.interp(levels, given[band], moves[band])
     return np.asarray(other + shifts.T)
 
 

@@ -7,6 +7,7 @@ import voxgraph
 from voxgraph import Audio
 from voxgraph_nodes.accent.cues import adapt_cues
 from voxgraph_nodes.accent.matching import trust_match
+from voxgraph_nodes.accent.phrases import find_phrases
 from voxgraph_nodes.acoustic.posteriorgram import posteriorgram
 from voxgraph_nodes.dtw.matching import dtw
 
@@ -54,7 +55,8 @@ def matched():
     """The match between two analysed readings."""
 
     def match(a, b):
-        adapted = adapt_cues(a.cues, b.cues, dtw(a.cues, b.cues))
+        said = find_phrases(a.cues, b.cues)
+        adapted = adapt_cues(a.cues, said, dtw(a.cues, said))
         return trust_match(dtw(a.cues, adapted), a.reading, b.reading)
 
     return match

@@ -5,6 +5,7 @@ from voxgraph import Audio, Doubt
 from voxgraph.testing import check_node, noise, silence, tone
 from voxgraph_nodes.accent.cues import adapt_cues, cues
 from voxgraph_nodes.accent.matching import follow, trust_match
+from voxgraph_nodes.accent.phrases import find_phrases
 from voxgraph_nodes.accent.reading import reading
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.dtw.matching import dtw
@@ -66,6 +67,7 @@ def test_a_steady_tone_is_refused(analyse):
 def test_conformance(posteriors, mine, theirs, match):
     check_node(reading, mine.reading.envelope, mine.pitch, mine.labels.phones)
     check_node(cues, mine.reading, posteriors, mine.labels.phones)
+    check_node(find_phrases, mine.cues, theirs.cues)
     check_node(adapt_cues, mine.cues, theirs.cues, dtw(mine.cues, theirs.cues))
     check_node(trust_match, dtw(mine.cues, theirs.cues), mine.reading, theirs.reading)
     check_node(follow, theirs.reading, match)

@@ -124,3 +124,37 @@ def test_real_readers_come_nearer_to_each_other(convert, data, one, other):
     assert remaining(result["vowels"]) < 0.85
     again = convert(source=result["converted"], accent=data / f"accents/{other}.mp3")
     assert again["edits"]["spectrum_db"].mean() < 0.8 * result["edits"]["spectrum_db"].mean()
+
+
+def test_a_conversion_toward_itself_keeps_the_exact_length(convert, source):
+    assert len(convert(accent=source)["converted"].samples) == len(source.samples)
+
+
+def bath(audio, text, times):
+    """That word of a reading, several times over, with pauses between."""
+    words = align(audio, text=text).tiers["words"]
+    start, end = (int(words.starts[words.labels.index(word)] * audio.rate) for word in ("bath", "my"))
+    pause = noise(0.4, level=1e-4).samples
+    return Audio(np.concatenate([pause, *[audio.samples[start:end], pause] * times]), audio.rate)
+
+
+@pytest.mark.filterwarnings("ignore:.*(may be another word|does not match the text)")
+@pytest.mark.parametrize(
+    ("times", "teacher_times", "word"), [(5, 1, ""), (5, 0, "bath"), (1, 0, ""), (2, 3, "")]
+)
+def test_a_word_can_be_practised(convert, source, accent, text, times, teacher_times, word):
+    """The teacher says the word so many times, or else the whole text."""
+    teacher = bath(accent, text, teacher_times) if teacher_times else accent
+    result = convert(source=bath(source, text, times), accent=teacher, text=word, save=["said"])
+    if not teacher_times:
+        assert 0.7 < result["said"].times.min() < result["said"].times.max() < 1.7
+    vowels = result["vowels"].take(result["vowels"]["end"] - result["vowels"]["start"] > 0.08)
+    assert len(vowels) == times
+    # From the front vowel of American "bath" to the back one of England's.
+    assert vowels["source_f2_hz"].min() > 1600
+    assert vowels["result_f2_hz"].max() < 1300
+
+
+def test_a_word_that_the_teacher_never_said_is_doubted(convert, source, accent, text):
+    with pytest.warns(voxgraph.Doubt, match="may be another word"):
+        convert(source=bath(source, text, 1), accent=Audio(accent.samples[-3 * accent.rate :], accent.rate))

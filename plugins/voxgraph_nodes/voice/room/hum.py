@@ -120,7 +120,7 @@ def without_voice(fit: HumFit, loud: float) -> Array:
     of_voice = wavering_harmonics(fit, powers.sum() * power_ratio(MISFIT_DB if is_main else WAVER_DB))
     if is_main and powers[of_voice].sum() < MOST_POWER * powers.sum():
         of_voice |= steady_harmonics(powers)
-    return waveform(np.where(of_voice, 0, fit.amplitudes), fit.cycles)
+    return waveform(np.where(of_voice, 0, fit.amplitudes), fit.phases)
 
 
 def wavering_harmonics(fit: HumFit, min_power: float) -> Array:

@@ -29,13 +29,13 @@ class HumFit:
     """Hum, and the rest of the sound.
 
     Args:
-        cycles: The hum's phase at each sample.
+        phases: The hum's phase at each sample, as the number of one of the bins that make a cycle.
         amplitudes: The complex amplitude of each harmonic from 0. It is zero for those that do not stand out.
         weights: How much each sample counted.
     """
 
     hz: float
-    cycles: Array
+    phases: Array
     amplitudes: Array
     rest: Audio
     weights: Array
@@ -66,19 +66,21 @@ def fit_hum(audio: Audio, hz: float, usable: Array) -> HumFit:
     seconds = (np.arange(count) - count / 2) / audio.rate
     trends = np.stack([np.ones(count), seconds, seconds**2, seconds**3])
     cycles, rest, correction = hz * seconds, audio.samples, np.zeros(len(trends))
+    level = without_drift(audio.samples, size)
     for harmonics in ROUNDS:
         numbers = np.arange(min(harmonics + 1, int(0.48 * audio.rate / hz)))
         cycles, weights = cycles + correction @ trends, quiet_weights(rest, size, usable)
-        amplitudes, rest = np.zeros(len(numbers), complex), without_drift(audio.samples, size)
+        amplitudes, rest = np.zeros(len(numbers), complex), level
+        phases = np.rint(cycles * PHASE_BINS).astype(int) & (PHASE_BINS - 1)
         for _ in range(2):  # Uneven weights let the harmonics leak into each other, which a second fit mends.
-            amplitudes += harmonics_of(rest, weights, cycles)[numbers]
-            rest = without_drift(audio.samples - waveform(amplitudes, cycles), size)
+            amplitudes += harmonics_of(rest, weights, phases)[numbers]
+            rest = without_drift(audio.samples - waveform(amplitudes, phases), size)
         _, around = weighted_powers(rest, weights, audio.rate, numbers * hz)
         amplitudes[np.square(np.abs(amplitudes)) / 2 < MIN_PROMINENCE * around] = 0
         # One step of Gauss and Newton's method.
-        slopes = trends * waveform(2j * np.pi * numbers * amplitudes, cycles)
+        slopes = trends * waveform(2j * np.pi * numbers * amplitudes, phases)
         correction = np.linalg.lstsq((slopes * weights) @ slopes.T, slopes @ (weights * rest))[0]
-    return HumFit(hz, cycles, amplitudes, Audio(rest, audio.rate), weights)
+    return HumFit(hz, phases, amplitudes, Audio(rest, audio.rate), weights)
 
 
 def without_drift(samples: Array, size: int) -> Array:
@@ -95,7 +97,11 @@ def quiet_weights(samples: Array, size: int, usable: Array) -> Array:
 
 def per_sample(values: Array, size: int, count: int) -> Array:
     """A line through one value for each block of `size` samples."""
-    return np.interp(np.arange(count), (np.arange(len(values)) + 0.5) * size, values)
+    # The same numbers as `np.interp` gives, which would search for each sample's block.
+    held = np.r_[values[0], values, values[-1], values[-1]].astype(float)
+    lines = (np.diff(held) / size)[:, None] * (np.arange(size) + size % 2 / 2)
+    lines += held[:-1, None]
+    return np.asarray(lines.ravel()[size // 2 :][:count])
 
 
 def weighted_powers(
@@ -112,16 +118,12 @@ def weighted_powers(
     return power.take(bins, mode="clip"), around + 1e-30
 
 
-def harmonics_of(samples: Array, weights: Array, cycles: Array) -> Array:
+def harmonics_of(samples: Array, weights: Array, phases: Array) -> Array:
     """The complex amplitude of each harmonic, from the sums of the samples that share a phase."""
-    sums = np.bincount(phase_bins(cycles), weights * samples, PHASE_BINS)
+    sums = np.bincount(phases, weights * samples, PHASE_BINS)
     return np.asarray(2 * np.fft.rfft(sums - sums.mean()))
 
 
-def waveform(amplitudes: Array, cycles: Array) -> Array:
+def waveform(amplitudes: Array, phases: Array) -> Array:
     """The sum of the harmonics at each phase."""
-    return np.asarray(np.fft.irfft(amplitudes * (PHASE_BINS / 2), PHASE_BINS)[phase_bins(cycles)])
-
-
-def phase_bins(cycles: Array) -> Array:
-    return np.asarray(np.rint(cycles * PHASE_BINS).astype(int) & (PHASE_BINS - 1))
+    return np.asarray(np.fft.irfft(amplitudes * (PHASE_BINS / 2), PHASE_BINS)[phases])

@@ -7,7 +7,7 @@ import numpy as np
 from voxgraph import Array, Frames, internal
 from voxgraph_nodes.accent.envelope import BANDS_HZ, band_blur, level, to_db, to_power
 from voxgraph_nodes.accent.reading import Reading, check_clocks
-from voxgraph_nodes.accent.tracks import blur, local_mean, ramp, soft_limit
+from voxgraph_nodes.accent.tracks import blur, in_pieces, local_mean, ramp, soft_limit
 
 NOISE_BANDS = ramp(BANDS_HZ, 1200, 2000)
 
@@ -47,37 +47,38 @@ def spectral_change(source: Reading, target: Reading, amount: Frames) -> Spectra
     the burst has to be added as noise.
     """
     check_clocks(source, target.envelope, amount)
-    own = source.envelope.data
+    own, wanted = source.envelope.data, target.envelope.data
     share = np.where(target.speech, amount.column("spectrum").astype(np.float32), 0)
-    usable = ramp(source.snr_db, *CLEAR_OF_NOISE_DB)
+    gains = in_pieces(gains_toward, own, wanted, share, source.snr_db)
+    noise_share = np.where(target.sonorant, 0, share.clip(0, 1))
+    noise = in_pieces(missing_noise, own, gains, wanted, noise_share, target.snr_db)
+    return SpectralChange(replace(source.envelope, data=gains), replace(source.envelope, data=noise))
+
+
+def gains_toward(own: Array, wanted: Array, share: Array, snr_db: Array) -> Array:
+    """The gains that give one envelope the shape of another, and most of its level."""
+    usable = ramp(snr_db, *CLEAR_OF_NOISE_DB)
 
     def without_background(gains: Array) -> Array:
         """Raising a band that holds only background would raise the background."""
         return np.asarray(np.minimum(gains, gains * usable))
 
-    own_level, difference = level(own), target.envelope.data - own
+    own_level, difference = level(own), wanted - own
     louder = level(own + without_background(difference)) - own_level
     stress = soft_limit(LEVEL_SHARE * blur(louder * share, SPECTRUM_FRAMES), LARGEST_LEVEL_DB)
     gains = blur((difference - louder[:, None]) * share[:, None], SPECTRUM_FRAMES)
     gains = soft_limit(gains, LARGEST_GAIN_DB) + stress[:, None]
     # A new shape would change the level too, which is for the stress alone to do.
     gains += blur(own_level + stress - level(own + without_background(gains)), 1)[:, None]
-    gains = blur(without_background(gains), 0.8)
-    noise = missing_noise(target, own + gains, share.clip(0, 1), own_level)
-    return SpectralChange(replace(source.envelope, data=gains), replace(source.envelope, data=noise))
+    return blur(without_background(gains), 0.8)
 
 
-def missing_noise(target: Reading, filtered: Array, share: Array, own_level: Array) -> Array:
-    """What the target's unvoiced sounds hold beyond twice the power of the filtered source."""
-    wanted = target.envelope.data
-    wanted = wanted - (1 - LEVEL_SHARE) * (level(wanted) - own_level)[:, None]
-    present = to_power(blur(filtered, 1))
+def missing_noise(own: Array, gains: Array, wanted: Array, share: Array, snr_db: Array) -> Array:
+    """What the target's noises hold beyond twice the power of the filtered source."""
+    wanted = wanted - (1 - LEVEL_SHARE) * (level(wanted) - level(own))[:, None]
+    present = to_power(blur(own + gains, 1))
     lacking = np.maximum(to_power(blur(wanted, 1)) - 2 * present, 0)
-    lacking *= (
-        blur(np.where(target.sonorant, 0, share**2), 1)[:, None]
-        * NOISE_BANDS
-        * ramp(target.snr_db, *CLEAR_BURST_DB)
-    )
+    lacking *= blur(share**2, 1)[:, None] * NOISE_BANDS * ramp(snr_db, *CLEAR_BURST_DB)
     # Noise that would be masked is not worth the making.
     lacking[~(lacking > present / 2).any(axis=1)] = 0
     return np.asarray(to_db(lacking) @ band_blur(0.8))

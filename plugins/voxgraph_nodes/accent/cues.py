@@ -8,7 +8,7 @@ import numpy as np
 from voxgraph import Array, Frames, Range, Scores, Segments, internal
 from voxgraph_nodes.accent.envelope import to_db, to_power
 from voxgraph_nodes.accent.reading import Reading
-from voxgraph_nodes.accent.tracks import blur, rows_at, sampled
+from voxgraph_nodes.accent.tracks import blur, in_pieces, rows_at, sampled
 from voxgraph_nodes.dtw.warp import Warp
 from voxgraph_nodes.phones import plain
 from voxgraph_nodes.signal.cepstra import dct_matrix
@@ -77,7 +77,7 @@ def cepstra(reading: Reading) -> Array:
     """The cepstra of every second frame, centred and of unit size. A floor under each band hides the room."""
     bands = reading.envelope.data[:, BANDS]
     floor = np.percentile(bands[sampled(reading.speech)], 95, axis=0).astype(np.float32) - DEPTH_DB
-    floored = to_db(blur(to_power(bands), 1)[::2] + to_power(floor))
+    floored = in_pieces(lambda db: to_db(blur(to_power(db), 1) + to_power(floor)), bands)[::2]
     shape = floored @ dct_matrix(len(floor), CEPSTRA)
     spoken = shape[reading.speech[::2]]
     spread = spoken.std(axis=0) + 1e-3

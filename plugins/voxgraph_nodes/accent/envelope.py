@@ -47,16 +47,16 @@ def envelope(audio: Audio, pitch: Frames) -> Frames:
     semitones = np.rint(12 * np.log2(f0_hz.clip(*PITCH_RANGE_HZ))).astype(int)
     margin = PERIODS * RATE // PITCH_RANGE_HZ[0]
     samples = np.pad(samples, margin)
-    power = np.empty((len(times), len(BANDS_HZ)), np.float32)
+    db = np.empty((len(times), len(BANDS_HZ)), np.float32)
     for semitone in np.flatnonzero(np.bincount(semitones)):
         analysis, rows = analysis_at(int(semitone)), np.flatnonzero(semitones == semitone)
         width = len(analysis.taper)
-        power[rows] = by_blocks(analysis, overlapping(samples[margin - width // 2 :], width, HOP), rows)
-    return Frames(to_db(power), clock, COLUMNS)
+        db[rows] = by_blocks(analysis, overlapping(samples[margin - width // 2 :], width, HOP), rows)
+    return Frames(db, clock, COLUMNS)
 
 
 class BandAnalysis:
-    """From windows of a voice at one pitch to the power density in each band."""
+    """From windows of a voice at one pitch to the power density in each band, in dB."""
 
     def __init__(self, f0_hz: float) -> None:
         taper = np.hanning(round(PERIODS * RATE / f0_hz) | 1)
@@ -67,7 +67,7 @@ class BandAnalysis:
     def __call__(self, windows: Array) -> Array:
         offsets = windows @ (self.taper / self.taper.sum())
         spectra = transform(padded((windows - offsets[:, None]) * self.taper, self.size))
-        return np.asarray(np.square(np.abs(spectra)) @ self.means)
+        return to_db(np.square(np.abs(spectra)) @ self.means)
 
 
 def harmonic_means(hz: Array, f0_hz: float) -> Array:
@@ -103,7 +103,9 @@ def to_power(db: Array) -> Array:
 
 def level(db: Array, weights: Array | float = 1.0) -> Array:
     """The level in dB of each row of an envelope, with a weight for each band."""
-    return to_db(to_power(db) @ np.float32(weights * BAND_WIDTHS_HZ / (RATE / 2)))
+    shares = np.float32(weights * BAND_WIDTHS_HZ / (RATE / 2))
+    powers = by_blocks(lambda rows: to_power(rows) @ shares, db.reshape(-1, len(BANDS_HZ)))
+    return to_db(powers.reshape(db.shape[:-1]))
 
 
 def band_blur(bands: float) -> Array:

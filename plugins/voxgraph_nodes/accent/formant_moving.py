@@ -32,9 +32,7 @@ def move_formants(reading: Reading, toward: Reading) -> Reading:
     sure = vowels[:, None] & (np.abs(moves) < FURTHEST)
     moves[:, 2] -= toward.variety * moves[sure[:, 2], 2].sum() / max(1, sure[:, 2].sum())
     moved_hz, widths_hz = hz * np.exp(local_mean(moves, sure, 1.5)), widths_hz.clip(NARROWEST_HZ)
-    gains = np.zeros((len(hz), len(BANDS_HZ)), np.float32)
-    for old, new, width in zip(hz.T, moved_hz.T, widths_hz.T):
-        gains += to_db(resonance(new, width) / resonance(old, width))
+    gains = by_blocks(pole_gains, np.hstack([hz, moved_hz, widths_hz]))
     result = rows_at(blur(gains, 0.7), np.arange(len(data)) / STRIDE)
     result += data
     result += (level(data) - level(result))[:, None]
@@ -47,15 +45,19 @@ def envelope_formants(envelope: Array, wanted: Array, ceiling_hz: float) -> tupl
     # The band below the ceiling, pre-emphasised, and its cosine transform to an autocorrelation.
     weights = BAND_WIDTHS_HZ * ramp(BANDS_HZ, ceiling_hz + 100, ceiling_hz - 100) * np.sin(angles / 2) ** 2
     to_lags = weights[:, None] * np.cos(np.outer(angles, np.arange(2 * POLES + 1)))
-    lags = by_blocks(lambda block: to_power(block) @ to_lags, blur(envelope, 2)[::STRIDE]) * wanted[:, None]
+    lags = by_blocks(lambda block: to_power(block) @ to_lags, blur(envelope[::STRIDE], 1)) * wanted[:, None]
     found = by_blocks(lambda block: resonances(block, np.full((len(block), 1), ceiling_hz), POLES), lags)
     found = np.nan_to_num(found, nan=ceiling_hz)
     return found[:, :3], found[:, POLES : POLES + 3]
 
 
-def resonance(hz: Array, width_hz: Array) -> Array:
-    """Frames by bands: the power gain of one formant, tilted so that it is 1 far above it and far below."""
+def pole_gains(poles: Array) -> Array:
+    """The gains in dB that move formants. Each row has their old frequencies, new ones, and bandwidths."""
+    old, new, width = np.hsplit(poles[..., None], 3)
     bands = BANDS_HZ.astype(np.float32)
-    return np.asarray(
-        1 / (1 - (2 * bands * hz[:, None] / (bands**2 + (hz**2 + width_hz**2 / 4)[:, None])) ** 2)
-    )
+
+    def damping(hz: Array) -> Array:
+        """One over the power gain of a resonance, tilted so that it is 1 far above it and far below."""
+        return np.asarray(1 - (2 * bands * hz / (bands**2 + hz**2 + width**2 / 4)) ** 2)
+
+    return to_db(np.prod(damping(old) / damping(new), axis=1))

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from voxgraph import Array, Frames, Segments, internal
 from voxgraph_nodes.accent.envelope import BANDS_HZ, COLUMNS, continuous_pitch, level
-from voxgraph_nodes.accent.tracks import blur, bridged, sampled
+from voxgraph_nodes.accent.tracks import blur, bridged, in_pieces, sampled
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.voice.grid import voiced_at
 
@@ -74,11 +75,9 @@ def reading(envelope: Frames, pitch: Frames, phones: Segments) -> Reading:
     # Speech lies at least a quarter of the way from the quietest frames to the loudest vowels.
     audible = loudness >= max(quiet + (loud - quiet) / 4, loud - SPEECH_RANGE_DB)
     speech = bridged(audible & spoken, round(LONGEST_CLOSURE_SECONDS / step))
-    steady = blur(envelope.data, 1.5)
-    noise = np.percentile(steady[sampled(np.ones_like(speech))], NOISE_PERCENTILE, axis=0)
-    return Reading(
-        envelope, continuous_pitch(pitch, times), voiced, speech, nasal, steady - np.float32(noise)
-    )
+    steady = in_pieces(partial(blur, sigma=1.5), envelope.data)
+    steady -= np.percentile(steady[sampled(np.ones_like(speech))], NOISE_PERCENTILE, axis=0)
+    return Reading(envelope, continuous_pitch(pitch, times), voiced, speech, nasal, steady)
 
 
 def labelled(tier: Segments, test: Callable[[str], bool], times: Array) -> Array:

@@ -19,7 +19,7 @@ from voxgraph_nodes.accent.envelope import (
     to_power,
 )
 from voxgraph_nodes.accent.reading import Reading, check_clocks
-from voxgraph_nodes.accent.tracks import blur, ramp, sampled
+from voxgraph_nodes.accent.tracks import blur, in_pieces, ramp, sampled
 
 RATIOS = np.exp(np.linspace(-0.4, 0.4, 41))  # those that are tried, from 0.67 to 1.49
 FORMANT_BANDS = (BANDS_HZ > 250) & (BANDS_HZ < 4500)
@@ -88,14 +88,15 @@ def revoice(source: Reading, accent: Reading) -> Reading:
     vowels, noises = sonorant & other_sonorant, accent.speech & ~sonorant & ~other_sonorant
     target = equalised(other, own, sampled(accent.speech & vowels), accent.variety)
     if noises.sum() >= FEWEST_FRAMES:
-        as_noise = equalised(other, own, sampled(noises), accent.variety)
-        target += (as_noise - target) * blur(~sonorant, 2)[:, None]
+        noisy = blur(~sonorant, 2)[:, None]
+        target *= 1 - noisy
+        target += noisy * equalised(other, own, sampled(noises), accent.variety)
     target += hidden_detail(source, accent)
     # Where the other recording is empty, as above a telephone's band, it has nothing to teach.
     tops = np.percentile(other[sampled(accent.speech)], 98, axis=0)
     empty = tops < tops.max() - EMPTY_DB
     target[:, empty] = own[:, empty]
-    target = accent_only(target, own, blur(vowels, 2), source.nasal & accent.nasal)
+    target = in_pieces(accent_only, target, own, blur(vowels, 2), source.nasal & accent.nasal)
     target[:, empty] = own[:, empty]
     envelope = replace(source.envelope, data=target)
     return replace(accent, envelope=envelope, f0_hz=in_range(accent.f0_hz, source.f0_hz, voiced))
@@ -147,10 +148,7 @@ def equalised(other: Array, own: Array, rows: Array, variety: float) -> Array:
     moves = (
         variety * (wanted - given) + (1 - variety) * blur((wanted - given).mean(axis=1), BROAD_BANDS)[:, None]
     )
-    shifts = np.empty(other.shape[::-1], np.float32)
-    for band, levels in enumerate(np.ascontiguousarray(other.T)):
-        shifts[band] = np.interp(levels, given[band], moves[band])
-    return np.asarray(other + shifts.T)
+    return in_pieces(lambda piece: piece + np.transpose(list(map(np.interp, piece.T, given, moves))), other)
 
 
 def in_range(other_hz: Array, own_hz: Array, voiced: Array) -> Array:

@@ -1,5 +1,7 @@
 """Arithmetic along the rows of a track, which is a vector or a matrix with a row for each frame."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -7,7 +9,18 @@ from voxgraph import Array
 from voxgraph_nodes.signal.spans import runs
 
 ENOUGH_ROWS = 6000
+PIECE_ROWS, MARGIN_ROWS = 2000, 32
 DEFAULT_WEIGHT = 0.03  # that of `otherwise` in a local mean
+
+
+def in_pieces(function: Callable[..., Array], *tracks: Array) -> Array:
+    """A function of tracks, a piece at a time to save memory. A row may depend on its neighbours."""
+    result = np.empty(tracks[0].shape, np.float32)
+    for start in range(0, len(result), PIECE_ROWS):
+        first = max(0, start - MARGIN_ROWS)
+        piece = function(*(track[first : start + PIECE_ROWS + MARGIN_ROWS] for track in tracks))
+        result[start : start + PIECE_ROWS] = piece[start - first :][:PIECE_ROWS]
+    return result
 
 
 def blur(track: Array, sigma: float) -> Array:
@@ -33,7 +46,9 @@ def rows_at(track: Array, positions: Array) -> Array:
     below = positions.astype(int)
     rows = track[below]
     above, shares = np.minimum(below + 1, len(track) - 1), (positions - below).astype(rows.dtype)
-    rows += (track[above] - rows) * shares[:, None]
+    for start in range(0, len(rows), PIECE_ROWS):
+        piece = slice(start, start + PIECE_ROWS)
+        rows[piece] += (track[above[piece]] - rows[piece]) * shares[piece, None]
     return np.asarray(rows)
 
 

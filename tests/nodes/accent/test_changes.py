@@ -3,17 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import voxgraph
 from voxgraph import Audio, Frames
-from voxgraph.testing import check_node
+from voxgraph.testing import check_node, vowel
 from voxgraph_nodes.accent.changes import prosodic_change, spectral_change
-from voxgraph_nodes.accent.envelope import BANDS_HZ
+from voxgraph_nodes.accent.envelope import BANDS_HZ, envelope
+from voxgraph_nodes.accent.filtering import time_varying_filter
 from voxgraph_nodes.accent.formant_moving import move_formants
 from voxgraph_nodes.accent.matching import follow
 from voxgraph_nodes.accent.psola import psola
+from voxgraph_nodes.accent.reading import Reading
 from voxgraph_nodes.accent.revoicing import revoice, scale_formants, tract_ratio
 from voxgraph_nodes.accent.scope import scope
 from voxgraph_nodes.accent.tables import list_edits, time_map, vowel_moves
 from voxgraph_nodes.signal.resampling import resample
+from voxgraph_nodes.voice.formants import formants_at
 
 
 @pytest.mark.parametrize("faster", [0.85, 1.2])
@@ -41,6 +45,21 @@ def test_bands_that_the_other_recording_lacks_are_kept(analyse, matched, mine, a
     target = revoice(mine.reading, follow(other.reading, matched(mine, other)))
     high = BANDS_HZ > 4800
     np.testing.assert_array_equal(target.envelope.data[:, high], mine.reading.envelope.data[:, high])
+
+
+@pytest.mark.parametrize("f0_hz", [100, 200])
+def test_formants_move_to_those_of_another_vowel(f0_hz):
+    def steady(sound):
+        shape = envelope(sound, voxgraph.stage("pitch")(sound))
+        yes = np.ones(len(shape), bool)
+        return Reading(shape, yes * float(f0_hz), yes, yes, ~yes, shape.data + 200)
+
+    given, wanted = (vowel(f0_hz, (*hz, 2600, 3500, 4500)) for hz in ((600, 1700), (720, 1400)))
+    own = steady(given)
+    gains = move_formants(own, steady(wanted)).envelope.data - own.envelope.data
+    result = time_varying_filter(given, replace(own.envelope, data=gains))
+    found, expected = (formants_at(sound, np.array([0.3]), [5000])[0, 0] for sound in (result, wanted))
+    np.testing.assert_allclose(found, expected, rtol=0.05)
 
 
 def test_a_reading_is_not_changed_toward_itself(matched, mine):

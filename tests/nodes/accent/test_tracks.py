@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter1d
 
-from voxgraph_nodes.accent.tracks import blur, bridged, local_mean, rows_at
+from voxgraph_nodes.accent.tracks import blur, bridged, in_pieces, local_mean, rows_at
 
 
 @pytest.mark.parametrize("shape", [(50,), (50, 3), (2, 3)])
@@ -28,3 +28,8 @@ def test_rows_between_rows_lie_on_the_line():
 def test_only_short_inner_gaps_are_bridged():
     mask = np.array([sign == "x" for sign in ".x..x...xx."])
     assert "".join(".x"[value] for value in bridged(mask, 2).tolist()) == ".xxxx...xx."
+
+
+def test_pieces_give_what_the_whole_does():
+    track = np.random.default_rng(0).normal(size=(4500, 3))
+    np.testing.assert_allclose(in_pieces(lambda rows: blur(rows, 4), track), blur(track, 4), atol=1e-6)

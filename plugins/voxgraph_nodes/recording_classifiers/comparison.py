@@ -41,7 +41,7 @@ def compare_recipes(
         raise ValueError("there is nothing to compare. Name some: recipes: {study: condition-psp}")
     validation = CrossValidation.plan(examples, split, folds, seed)
     with remembering():
-        return _table("recipe", {name: validation.result(recipe) for name, recipe in recipes.items()})
+        return _table("recipe", {name: validation.test(recipe) for name, recipe in recipes.items()})
 
 
 @internal
@@ -65,9 +65,7 @@ def compare_groups(
     """
     check_front_end(features)
     validation = CrossValidation.plan(examples, split, folds, seed)
-    refuse_trained_on(
-        features, {found.digest: id for found, id in zip(validation.fingerprints, validation.corpus.ids)}
-    )
+    refuse_trained_on(features, validation.digests(range(len(validation.corpus))))
     matrix = FeatureMatrix.of(validation.corpus.map(features))
     if len(matrix.rows) < len(validation.corpus):
         kept = np.flatnonzero(np.isin(validation.corpus.ids, matrix.rows.ids))
@@ -75,7 +73,7 @@ def compare_groups(
     groups, results = np.array([group_of(name) for name in matrix.names]), {}
     for group in dict.fromkeys(groups.tolist()):
         alone = Selection(names=matrix.names, chosen=np.flatnonzero(groups == group)).apply(matrix.corpus())
-        results[group] = replace(validation, corpus=alone).result(learner)
+        results[group] = replace(validation, corpus=alone).test(learner)
     table = _table("group", results)
     return table.take(np.argsort(table["mae"] if score_name(examples) else -table["uar"], kind="stable"))
 

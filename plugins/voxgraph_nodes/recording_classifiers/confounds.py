@@ -13,11 +13,13 @@ from voxgraph_nodes.corpus.dates import dates_in
 from voxgraph_nodes.recording_classifiers.cross_validation import CrossValidation
 from voxgraph_nodes.recording_classifiers.labels import SCORE_NAME
 from voxgraph_nodes.recording_classifiers.linear import fit_linear
+from voxgraph_nodes.recording_classifiers.matching import MATCHED_SET
 from voxgraph_nodes.recording_classifiers.moments import present_moments
 from voxgraph_nodes.recording_classifiers.targets import training_weights
 
-NOT_CONFOUNDS = ("label", SCORE_NAME, "speaker", "start", "end", "transcript")
+NOT_CONFOUNDS = ("label", SCORE_NAME, MATCHED_SET, "start", "end", "transcript")
 ABSENT_CLASS = -1e9  # a score that never wins
+MOST_CODES = 20  # so few different numbers may stand for sites or microphones, in no order
 MOST_VALUES = 100  # of a column of text; rarer ones count as unknown
 # A clinic may see its patients in one year, month or day, on one day of the week, or at one hour.
 PARTS_OF_A_DATE = ("%Y", "%Y-%m", "%Y-%m-%d", "%a", "%H")
@@ -46,6 +48,7 @@ def _columns(validation: CrossValidation) -> dict[str, list[str]]:
     """All that is known of each recording besides how it sounds."""
     names = [name for name in column_names(validation.corpus.items) if name not in NOT_CONFOUNDS]
     columns = {name: validation.corpus.column(name) for name in names if name != validation.split}
+    columns = {name: cells for name, cells in columns.items() if cells != columns["speaker"]}
     duration = "audio duration" if "duration" in columns else "duration"
     columns[duration] = [str(found.duration) for found in validation.fingerprints]
     if len({found.rate for found in validation.fingerprints}) > 1:
@@ -62,10 +65,11 @@ def _views(cells: Sequence[str]) -> list[Array]:
     if mostly_read(times, cells):
         parts = [[date.strftime(part) if date else "" for date in dates] for part in PARTS_OF_A_DATE]
         return [times, *map(np.array, parts)]
-    if mostly_read(numbers, cells):
-        return [numbers]
     filled = [cell for cell in cells if cell]
-    return [np.char.lower(cells)] if 0 < len(set(filled)) <= len(filled) / 2 else []
+    text = [np.char.lower(cells)] if 0 < len(set(filled)) <= len(filled) / 2 else []
+    if mostly_read(numbers, cells):
+        return [numbers, *text] if 2 < len(set(filled)) <= MOST_CODES else [numbers]
+    return text
 
 
 def _design(view: Array, trained: Array) -> Array:

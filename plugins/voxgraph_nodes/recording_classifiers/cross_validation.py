@@ -1,8 +1,9 @@
 """Training and testing a recipe, round by round."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from voxgraph_nodes.recording_classifiers.copies import as_one_speaker, landmark
 from voxgraph_nodes.recording_classifiers.decisions import decision_names
 from voxgraph_nodes.recording_classifiers.fingerprints import Fingerprint, fingerprint
 from voxgraph_nodes.recording_classifiers.folds import speaker_folds
-from voxgraph_nodes.recording_classifiers.labels import speakers_of
+from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, speakers_of
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
 from voxgraph_nodes.recording_classifiers.outcomes import Outcomes, predicted_from
 from voxgraph_nodes.recording_classifiers.prediction import doubted_scores
@@ -62,70 +63,85 @@ class CrossValidation:
         return cls(corpus, list(fingerprints), rounds, split, *targets_of(corpus), decisions[kept])
 
     def for_model(self, model: Classifier) -> "CrossValidation":
-        """The same with a saved model's labels, of which the sheet may have fewer, in another case."""
+        """The same with a saved model's labels. The sheet may have fewer, or write them in capitals."""
+        tested = np.flatnonzero(np.any([planned.tested for planned in self.rounds], axis=0))
+        refuse_trained_on(model, self.digests(tested), saved=True)
         known = [label.casefold() for label in model.labels]
         if (len(known) == 1) != (len(self.labels) == 1):
             kind = f"the number '{known[0]}'. Give score=" if len(known) == 1 else "classes. Give label="
             raise ValueError(f"the model predicts {kind}COLUMN")
         if len(known) == 1:
+            if known[0] != self.labels[0].casefold():
+                flag(f"the model predicts '{known[0]}', and is being tested against '{self.labels[0]}'")
             return replace(self, labels=model.labels)
         if strange := [label for label in self.labels if label.casefold() not in known]:
-            raise ValueError(f"the model has no class '{strange[0]}', only: {', '.join(model.labels)}")
+            raise ValueError(
+                f"the model has no class '{strange[0]}', only: {', '.join(model.labels)}. "
+                "Write the sheet's labels as the model has them, or leave that class out"
+            )
         places = np.array([known.index(label.casefold()) for label in self.labels])
         return replace(self, labels=model.labels, truth=places[self.truth])
 
+    def digests(self, rows: Iterable[int]) -> dict[str, str]:
+        """The ids of some recordings, by their sound. Silent and short ones are alike by chance."""
+        sounds = ((self.fingerprints[row], self.corpus.items[row].id) for row in rows)
+        return {sound.digest: id for sound, id in sounds if not sound.fault}
+
     def within(self, planned: Round, folds: int) -> "CrossValidation":
-        """Folds of one round's training speakers."""
-        rows = np.flatnonzero(planned.trained)
-        tested = (
-            np.isin(np.arange(len(self.corpus)), rows[mask])
-            for mask in speaker_folds(self.corpus.take(rows), folds)
-        )
-        return replace(self, rounds=[Round(planned.name, planned.trained & ~mask, mask) for mask in tested])
+        """Folds of one round's training speakers, on which to choose a threshold."""
+        rows, rounds = np.flatnonzero(planned.trained), []
+        if reason := class_with_one_speaker(self.corpus.take(rows)):
+            raise ValueError(
+                f"there are too few speakers to choose a threshold: in a training part, {reason}. "
+                "Add speakers, or give threshold="
+            )
+        for fold in speaker_folds(self.corpus.take(rows), folds):
+            tested = np.isin(np.arange(len(self.corpus)), rows[fold])
+            rounds.append(Round(planned.name, planned.trained & ~tested, tested))
+        return replace(self, rounds=rounds)
 
     def run(self, recipe: Learner) -> tuple[Array, Array, list[Classifier]]:
         """Each item's scores, NaN if it was not tested, and its unlikeness; and each round's model."""
-        scores, models, ids = np.full((len(self.corpus), len(self.labels)), np.nan), [], self.corpus.ids
+        scores, models = np.full((len(self.corpus), len(self.labels)), np.nan), []
         unlikeness = np.zeros(len(scores))
         for number, planned in enumerate(self.rounds, 1):
             logging.getLogger("voxgraph").info(f"round {number} of {len(self.rounds)}")
             rows = np.flatnonzero(planned.tested)
-            tested = {
-                self.fingerprints[row].digest: ids[row] for row in rows if not self.fingerprints[row].fault
-            }
-            refuse_trained_on(recipe, tested)
-            models.append(recipe(self.corpus.take(np.flatnonzero(planned.trained))))
-            if not isinstance(models[-1], Classifier):
-                raise ValueError(
-                    f"a recipe gives one model of whole recordings, not {type(models[-1]).__name__}"
-                )
-            refuse_trained_on(models[-1], tested)
+            refuse_trained_on(recipe, self.digests(rows))
+            model = recipe(self.corpus.take(np.flatnonzero(planned.trained)))
+            if not isinstance(model, Classifier):
+                raise ValueError(f"a recipe gives one model of whole recordings, not {type(model).__name__}")
+            refuse_trained_on(model, self.digests(rows))
             rates = [self.fingerprints[row].rate for row in rows]
-            scores[rows], unlikeness[rows] = doubted_scores(
-                models[-1], self.corpus.take(rows), self.labels, rates
-            )
+            scores[rows], unlikeness[rows] = doubted_scores(model, self.corpus.take(rows), self.labels, rates)
+            models.append(model)
         return scores, unlikeness, models
 
-    def outcomes(self, scores: Array) -> Outcomes:
-        """For each recording, the mean scores of all that are decided with it. Without any, it keeps NaN."""
-        places, scored = np.unique(self.decisions, return_inverse=True)[1], np.isfinite(scores).all(axis=1)
-        sums = np.array([np.bincount(places, np.where(scored, column, 0)) for column in scores.T]).T
-        pooled = sums[places] / np.where(scored, np.bincount(places, scored)[places], np.nan)[:, None]
-        return Outcomes(self.labels, self.truth, speakers_of(self.corpus), pooled, predicted_from(pooled))
+    @cached_property
+    def final(self) -> Array:
+        """Which recordings count towards the result. Those of a development set may not."""
+        return np.asarray(np.any([planned.tested for planned in self.rounds if planned.final], axis=0))
 
-    def decided(self, scores: Array, final: bool | None = True) -> Array:
-        """The first row of each decision in the final rounds, in the others, or with `None` in all."""
-        masks = [planned.tested for planned in self.rounds if final in (None, planned.final)]
-        rows = np.flatnonzero(np.any(masks, axis=0) & np.isfinite(scores).all(axis=1))
-        rows = rows[np.sort(np.unique(self.decisions[rows], return_index=True)[1])]
-        if final and len(set(self.truth[rows].tolist())) < 2:
+    def decide(self, scores: Array) -> tuple[Array, Outcomes]:
+        """The first row of each decision, and its outcome, from the mean of its recordings' scores."""
+        scored = np.flatnonzero(np.isfinite(scores).all(axis=1))
+        _, firsts, places = np.unique(self.decisions[scored], return_index=True, return_inverse=True)
+        means = np.column_stack(
+            [np.bincount(places, each) / np.bincount(places) for each in scores[scored].T]
+        )
+        rows, means = scored[np.sort(firsts)], means[np.argsort(firsts)]
+        if len(set(self.truth[rows[self.final[rows]]].tolist())) < 2:
             raise ValueError("the tested recordings are all of one class or score. Test some that differ")
-        return rows
+        speakers = speakers_of(self.corpus)[rows]
+        return rows, Outcomes(self.labels, self.truth[rows], speakers, means, predicted_from(means))
 
-    def result(self, recipe: Learner) -> Outcomes:
-        """The decisions of the final rounds."""
-        scores = self.run(recipe)[0]
-        return self.outcomes(scores).take(self.decided(scores))
+    def result(self, scores: Array) -> Outcomes:
+        """The decisions that count."""
+        rows, outcomes = self.decide(scores)
+        return outcomes.take(self.final[rows])
+
+    def test(self, recipe: Learner) -> Outcomes:
+        return self.result(self.run(recipe)[0])
 
 
 def _examined(audio: Audio) -> tuple[Fingerprint, Array]:

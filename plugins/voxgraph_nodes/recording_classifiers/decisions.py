@@ -19,6 +19,7 @@ def decide(
     predictions: Corpus[Table],
     *,
     per: Sequence[str] = (),
+    speaker: str = "speaker",
     positive: str | None = None,
     threshold: float | None = None,
 ) -> Corpus[Table]:
@@ -27,6 +28,7 @@ def decide(
     Args:
         per: Columns, such as `speaker` or `visit`. A speaker's recordings that agree in them get one row,
             with the mean of their scores.
+        speaker: The column that says who is speaking.
         positive: The class that `threshold` is for.
         threshold: That class is predicted if its score is this or more. `evaluate` can choose one.
     """
@@ -34,22 +36,27 @@ def decide(
     if not per:
         return predictions if threshold is None else predictions.map(redecide)
     predictions = predictions.load()
-    named = zip(predictions.items, decision_names(predictions, per))
-    keyed: Corpus[Table] = Corpus(
-        tuple(replace(item, columns={**item.columns, "ID": name}) for item, name in named)
-    )
-    pooled = group(keyed, each=lambda takes: redecide(*takes), column="ID").items
-    return Corpus(
-        tuple(replace(item, columns={k: v for k, v in item.columns.items() if k != "ID"}) for item in pooled)
-    )
+    named = zip(predictions.items, decision_names(predictions, per, speaker))
+    items = tuple(replace(item, columns={**item.columns, "decision": name}) for item, name in named)
+    return group(Corpus(items), each=lambda takes: redecide(*takes), column="decision")
 
 
-def decision_names(corpus: Corpus[Any], per: Sequence[str]) -> list[str]:
+def decision_names(corpus: Corpus[Any], per: Sequence[str], speaker: str = "speaker") -> list[str]:
     """For each recording, its speaker and its cells in these columns. Visits of two people never meet."""
-    columns = dict.fromkeys(["speaker", *per] if any(corpus.column("speaker")) else per)
-    for column in columns:
-        rows_by(corpus, column)  # refuses an empty cell
-    return [", ".join(row) for row in zip(*(cells(corpus, column) for column in columns))]
+    if speaker == "speaker" and not any(corpus.column(speaker)):
+        raise ValueError(
+            "per= pools the takes of each speaker, and there is no 'speaker' column. "
+            "Name the one that says who is speaking, with speaker=NAME"
+        )
+    names = [speaker, *(name for name in per if name.casefold() != "speaker")]
+    columns = dict.fromkeys(tuple(_spelt_alike(corpus, name)) for name in names)  # each only once
+    return [", ".join(row) for row in zip(*columns)]
+
+
+def _spelt_alike(corpus: Corpus[Any], column: str) -> list[str]:
+    """A column in which `Pre` and `pre` are one visit."""
+    rows_by(corpus, column)  # refuses an empty cell
+    return Corpus.of(corpus.ids, **{column: cells(corpus, column)}).classes(column)
 
 
 def _decided(*tables: Table, positive: str | None, threshold: float | None) -> Table:
@@ -79,17 +86,19 @@ def place_of(positive: str | None, labels: Sequence[str]) -> int:
 
 
 def are_probabilities(scores: Array) -> Array:
-    """For each row."""
+    """Whether each row has no negative score, and adds up to 1."""
     return np.asarray((scores >= 0).all(axis=1) & np.isclose(scores.sum(axis=1), 1, atol=1e-4))
 
 
 def evidence_for(scores: Array, positive: int) -> Array:
-    """A class's probability, or else half its lead over the best other. An SVM of two scores that."""
+    """A class's probability, or else half its lead over the best other, which of two is an SVM's score."""
     lead = scores[:, positive] - np.delete(scores, positive, axis=1).max(axis=1)
     return np.where(are_probabilities(scores), scores[:, positive], lead / 2)
 
 
 def at_threshold(scores: Array, positive: int, threshold: Array | float) -> Array:
     """The positive class where the evidence reaches the threshold, and elsewhere the likeliest other."""
+    if are_probabilities(scores).all() and np.any(np.abs(np.subtract(threshold, 0.5)) > 0.501):
+        raise ValueError("this model's scores are probabilities, so give a threshold from 0 to 1")
     others = np.where(np.arange(scores.shape[1]) == positive, -np.inf, scores).argmax(axis=1)
     return np.where(evidence_for(scores, positive) >= threshold, positive, others)

@@ -1,9 +1,9 @@
 """How well one class is told from the rest: sensitivity, specificity, the ROC curve and calibration."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import permutations
 
 import numpy as np
 
@@ -13,15 +13,33 @@ from voxgraph_nodes.recording_classifiers.linear import fit_linear
 from voxgraph_nodes.recording_classifiers.metrics import Estimate, mean_of, speaker_estimate, speaker_weights
 from voxgraph_nodes.recording_classifiers.outcomes import Outcomes
 
-NEGATIVES = {"healthy", "control", "controls", "hc", "normal", "well", "negative", "no", "none", "false", "0"}
+HEALTHY = re.compile(
+    r"\b(healthy|controls?|ctrl|hc|normal|typical|well|unaffected|absent|neg|negative|false|gesund)\b"
+    r"|(^|\s)(0|0\.0|n|-)$"
+)
+NEGATED = re.compile(r"(no|not|non|none|without)\b")
 BINS = 5
 
 
 def positive_class(name: str | None, labels: Sequence[str], truth: Array, needed: bool = False) -> int | None:
-    """The class that was named. Otherwise, of two, the one that is not called healthy, or else the rarer."""
-    if name or len(labels) != 2:
-        return place_of(name, labels) if name or needed else None
-    return min((1, 0), key=lambda place: (labels[place].casefold() in NEGATIVES, np.sum(truth == place)))
+    """The class that was named. Otherwise, of two, the one that is not called healthy, or else the rarer.
+
+    Args:
+        needed: There is a threshold. It must not go to the rarer class, which differs from sheet to sheet.
+    """
+    if not name and len(labels) == 2:
+        first, second = map(_means_healthy, labels)
+        if first != second:
+            return int(first)
+        if not needed:
+            return int(np.sum(truth == 1) <= np.sum(truth == 0))
+    return place_of(name, labels) if name or needed else None
+
+
+def _means_healthy(label: str) -> bool:
+    """`Healthy control` and `no cold` do, and `not healthy` does not."""
+    label = label.casefold().replace("_", " ")
+    return bool(HEALTHY.search(label)) != bool(NEGATED.match(label))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +97,10 @@ class Detection:
         )
 
     def threshold(self, sensitivity: float | None, specificity: float | None) -> float:
-        """The best for the other of the two that reaches the one given, midway between two scores."""
+        """The highest that reaches a sensitivity, or the lowest that reaches a specificity.
+
+        It lies midway between two scores.
+        """
         roc = self.roc()
         if sensitivity:
             row = int(np.argmax(roc["sensitivity"] >= sensitivity - 1e-9))
@@ -109,12 +130,13 @@ class Detection:
 def auc(places: Array, ill: Array, weights: Array) -> float:
     """The chance that a positive outranks a negative, or half of it in a tie. `places` are whole ranks."""
     positives, negatives = np.bincount(places, weights * ill), np.bincount(places, weights * ~ill)
-    wins, losses = (one @ (other.cumsum() - other / 2) for one, other in permutations((positives, negatives)))
+    wins = positives @ (negatives.cumsum() - negatives / 2)
+    losses = negatives @ (positives.cumsum() - positives / 2)
     return float(wins / (wins + losses))
 
 
 def calibration_line(chances: Array, ill: Array, weights: Array, speakers: Array) -> dict[str, Estimate]:
-    """Logistic regression of the truth on the log-odds, with sandwich intervals over speakers.
+    """Logistic regression of the truth on the log-odds, with jackknife intervals over speakers.
 
     There is none if the scores part the classes completely, since the slope is then infinite.
     """
@@ -124,9 +146,14 @@ def calibration_line(chances: Array, ill: Array, weights: Array, speakers: Array
     slopes, intercepts = fit_linear(odds[:, None], ill.astype(int), weights, cost=1e6, loss="logistic")
     line, design = np.array([slopes[0, 1], intercepts[1]]), np.column_stack([odds, np.ones(len(odds))])
     fitted = np.exp(-np.logaddexp(0, -design @ line))
-    pulls = np.array([np.bincount(speakers, weights * (ill - fitted) * column) for column in design.T])
-    moves = np.linalg.solve(design.T * (weights * fitted * (1 - fitted)) @ design, pulls)
-    reach = 1.96 * np.linalg.norm(moves, axis=1)
+    # One Newton step says how far the line would move without each speaker.
+    speakers = np.unique(speakers, return_inverse=True)[1]
+    gradients, hessians = np.zeros((speakers.max() + 1, 2)), np.zeros((speakers.max() + 1, 2, 2))
+    np.add.at(gradients, speakers, (weights * (ill - fitted))[:, None] * design)
+    np.add.at(hessians, speakers, np.einsum("i,ij,ik->ijk", weights * fitted * (1 - fitted), design, design))
+    moves = np.linalg.pinv(hessians.sum(axis=0) - hessians) @ gradients[..., None]
+    student = 1.96 + 2.8 / (len(moves) - 2) if len(moves) > 4 else np.nan  # Student's t, nearly
+    reach = student * np.linalg.norm(moves[..., 0], axis=0)
     names = ("calibration_slope", "calibration_intercept")
     return {
         name: Estimate(value, value - each, value + each) for name, value, each in zip(names, line, reach)

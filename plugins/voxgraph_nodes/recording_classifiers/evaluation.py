@@ -1,6 +1,6 @@
 """How well a recipe, or a saved model, does on people whom it has never heard."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeAlias
 
@@ -12,12 +12,17 @@ from voxgraph_nodes.recording_classifiers.cross_validation import CrossValidatio
 from voxgraph_nodes.recording_classifiers.decisions import at_threshold, prediction_columns
 from voxgraph_nodes.recording_classifiers.detection import Detection, positive_class
 from voxgraph_nodes.recording_classifiers.folds import Folds, Seed
-from voxgraph_nodes.recording_classifiers.metrics import confusion_table, recalls
-from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
+from voxgraph_nodes.recording_classifiers.metrics import Estimate, confusion_table
+from voxgraph_nodes.recording_classifiers.models import Learner
 from voxgraph_nodes.recording_classifiers.outcomes import Outcomes
 from voxgraph_nodes.recording_classifiers.prediction import as_classifier, strongest_features
 from voxgraph_nodes.recording_classifiers.remembering import remembering
-from voxgraph_nodes.recording_classifiers.summaries import confounds_table, performance_table, summary_table
+from voxgraph_nodes.recording_classifiers.summaries import (
+    SAVED_MODEL,
+    confounds_table,
+    performance_table,
+    summary_table,
+)
 
 LISTED_FEATURES = 15
 INNER_FOLDS = 4
@@ -79,52 +84,46 @@ def cross_validate(
     if len(rules) > 1:
         raise ValueError("sensitivity=, specificity= and threshold= each set the threshold. Give one of them")
     validation = CrossValidation.plan(examples, (split or "") if model else split, folds, seed, per)
+    tested = "the given split" if validation.split else f"{len(validation.rounds)} folds by speaker"
     if model:
         saved = as_classifier(model)
-        validation, recipe = validation.for_model(saved), lambda _: saved
-    settings: dict[str, Any] = {"tested": "a saved model"} if model else {}
-    ill = positive_class(positive, validation.labels, validation.truth, needed=bool(rules))
+        validation, recipe, tested = validation.for_model(saved), lambda _: saved, SAVED_MODEL
+    detected = positive_class(positive, validation.labels, validation.truth, needed=bool(rules))
+    thresholds = np.full(len(validation.corpus), threshold, np.float64)
     with remembering():
+        if detected is not None and (sensitivity or specificity):
+            for planned in validation.rounds:
+                inner = Detection(validation.within(planned, INNER_FOLDS).test(recipe), detected)
+                thresholds[planned.tested] = inner.threshold(sensitivity, specificity)
         scores, unlikeness, models = validation.run(recipe)
-        answers, thresholds = validation.outcomes(scores), np.full(len(scores), threshold, np.float64)
-        if rules and ill is not None:
-            for planned in validation.rounds if threshold is None else ():
-                unheard = Detection(validation.within(planned, INNER_FOLDS).result(recipe), ill)
-                thresholds[planned.tested] = unheard.threshold(sensitivity, specificity)
-            answers = replace(answers, predicted=at_threshold(answers.scores, ill, thresholds))
-            settings["threshold"] = float(np.median(thresholds[validation.decided(scores)]))
-    return _evaluation(validation, answers, ill, _figures(validation, answers, unlikeness) | settings, models)
+    rows, decisions = validation.decide(scores)
+    final, scored = validation.final[rows], np.isfinite(scores[:, 0])
+    figures: dict[str, Any] = {"tested": tested, **_counts(unlikeness[scored & validation.final])}
+    if detected is not None:
+        figures["positive"] = validation.labels[detected]
+        if rules:
+            decisions = replace(
+                decisions, predicted=at_threshold(decisions.scores, detected, thresholds[rows])
+            )
+            figures["threshold"] = float(np.median(thresholds[rows[final]]))
+    if not final.all():
+        figures[f"development_{decisions.measure}"] = decisions.take(~final).figure()
 
-
-def _evaluation(
-    validation: CrossValidation,
-    answers: Outcomes,
-    positive: int | None,
-    figures: dict[str, Any],
-    models: Sequence[Classifier],
-) -> Evaluation:
-    """Adds the figures that have intervals to the others, and makes the tables."""
-    rows = validation.decided(answers.scores)
-    outcomes, measure = answers.take(rows), answers.measure
-    estimates = {measure: outcomes.estimate()}
-    if outcomes.numeric:
-        estimates["spearman"] = outcomes.spearman()
-    if detection := None if positive is None else Detection(outcomes, positive):
-        estimates |= detection.estimates()
-        figures["positive"] = outcomes.labels[detection.positive]
+    outcomes = decisions.take(final)
+    detection = None if detected is None else Detection(outcomes, detected)
+    estimates = outcomes.estimates() | (detection.estimates() if detection else {})
     alone = {
-        name: validation.outcomes(scores).take(rows).estimate()
-        for name, scores in scores_alone(validation).items()
+        column: validation.result(np.where(scored[:, None], own, np.nan)).estimate()
+        for column, own in scores_alone(validation).items()
     }
-    figures["alone"] = {name: found.value for name, found in alone.items()}
-    for name, (value, *interval) in reversed(estimates.items()):
-        figures = {name: value, f"{name}_interval": interval, **figures}
-    confounds = confounds_table(alone, estimates[measure], figures["chance"], measure)
+    figures = _flattened(estimates) | figures | outcomes.plain_figures()
+    figures["alone"] = {column: estimate.value for column, estimate in alone.items()}
+    confounds = confounds_table(alone, estimates[outcomes.measure], figures["chance"], outcomes.measure)
     return Evaluation(
         Metrics(figures),
-        _predictions(validation, answers),
+        _predictions(validation, rows, decisions),
         None if outcomes.numeric else confusion_table(outcomes.confusion(), outcomes.labels),
-        summary_table(figures, confounds, measure),
+        summary_table(figures, confounds, outcomes.measure),
         strongest_features(models, LISTED_FEATURES),
         performance_table(estimates, figures),
         confounds,
@@ -133,41 +132,29 @@ def _evaluation(
     )
 
 
-def _figures(validation: CrossValidation, answers: Outcomes, unlikeness: Array) -> dict[str, Any]:
-    """The counts, and the figures that have no interval."""
-    rows = validation.decided(answers.scores)
-    outcomes = answers.take(rows)
-    heard = np.isin(validation.decisions, validation.decisions[rows]) & np.isfinite(answers.scores[:, 0])
-    figures: dict[str, Any] = {
-        "tested": "the given split" if validation.split else f"{len(validation.rounds)} folds by speaker",
-        "recordings": int(heard.sum()),
-        "decisions": len(rows),
-        "speakers": len(set(outcomes.speakers.tolist())),
-        "unlike": int(np.sum(unlikeness[heard] > 1)),
-    }
-    if figures["unlike"] > max(UNLIKE_SHARE * heard.sum(), 5):
-        flag(f"{figures['unlike']} of the {heard.sum()} tested recordings are unlike the training speakers")
-    if len(development := validation.decided(answers.scores, final=False)):
-        figures[f"development_{answers.measure}"] = answers.take(development).figure()
-    if outcomes.numeric:
-        median = np.quantile(outcomes.truth, 0.5, weights=outcomes.weights, method="inverted_cdf")
-        return figures | {"chance": replace(outcomes, predicted=np.full(len(rows), median)).figure()}
-    counts = outcomes.confusion(outcomes.weights)
-    return figures | {
-        "chance": 1 / int(np.count_nonzero(counts.sum(axis=1))),
-        "accuracy": float(counts.trace() / counts.sum()),
-        "recall": dict(zip(outcomes.labels, recalls(counts).tolist())),
-        "speakers_by_class": dict(zip(outcomes.labels, np.rint(counts.sum(axis=1)).astype(int).tolist())),
-    }
+def _counts(unlikeness: Array) -> dict[str, int]:
+    """How many recordings were tested, and how many of them were unlike the training speakers."""
+    unlike = int(np.sum(unlikeness > 1))
+    if unlike > max(UNLIKE_SHARE * len(unlikeness), 5):
+        flag(f"{unlike} of the {len(unlikeness)} tested recordings are unlike the training speakers")
+    return {"recordings": len(unlikeness), "unlike": unlike}
 
 
-def _predictions(validation: CrossValidation, answers: Outcomes) -> Table:
-    rounds, corpus = validation.rounds, validation.corpus
-    columns = {
-        "id": validation.decisions,
-        "speaker": np.array(corpus.column("speaker")),
-        "fold": np.select([each.tested for each in rounds], [each.name for each in rounds], ""),
-        "label": answers.truth if answers.numeric else np.array(answers.labels)[answers.truth],
-        **prediction_columns(answers.labels, answers.scores, answers.predicted),
-    }
-    return Table(columns).take(validation.decided(answers.scores, final=None))
+def _flattened(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    for name, (value, *interval) in estimates.items():
+        figures |= {name: value, f"{name}_interval": interval}
+    return figures
+
+
+def _predictions(validation: CrossValidation, rows: Array, decisions: Outcomes) -> Table:
+    rounds = validation.rounds
+    return Table(
+        {
+            "id": validation.decisions[rows],
+            "speaker": np.array(validation.corpus.column("speaker"))[rows],
+            "fold": np.select([each.tested[rows] for each in rounds], [each.name for each in rounds], ""),
+            "label": decisions.truth if decisions.numeric else np.array(decisions.labels)[decisions.truth],
+            **prediction_columns(decisions.labels, decisions.scores, decisions.predicted),
+        }
+    )

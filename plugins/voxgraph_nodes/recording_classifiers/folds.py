@@ -8,6 +8,7 @@ import numpy as np
 
 from voxgraph import Array, Corpus, Range
 from voxgraph_nodes.recording_classifiers.labels import speakers_of
+from voxgraph_nodes.recording_classifiers.matching import MATCHED_SET
 from voxgraph_nodes.recording_classifiers.metrics import cross_counts
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
 from voxgraph_nodes.recording_classifiers.targets import strata_of, targets_of
@@ -18,7 +19,7 @@ Seed: TypeAlias = Annotated[int, Range(0)]
 
 def speaker_folds(corpus: Corpus[Any], count: int, seed: int = 0) -> list[Array]:
     """For each fold, which items it tests. With fewer speakers than folds, each speaker is a fold."""
-    speakers, (labels, classes) = speakers_of(corpus), strata_of(corpus)
+    speakers, (labels, classes) = _kept_together(corpus), strata_of(corpus)
     counts = cross_counts(speakers, classes, (speakers.max() + 1, len(labels)))
     shares, count = counts / counts.sum(axis=0), min(count, len(counts))
     # Those who hold most of a class go first, each to the fold that has least of their classes.
@@ -28,6 +29,17 @@ def speaker_folds(corpus: Corpus[Any], count: int, seed: int = 0) -> list[Array]
         fold_of[speaker] = np.lexsort((held.sum(axis=1), held @ shares[speaker]))[0]
         held[fold_of[speaker]] += shares[speaker]
     return [fold_of[speakers] == fold for fold in range(count)]
+
+
+def _kept_together(corpus: Corpus[Any]) -> Array:
+    """Each item's speaker, or its matched set if no speaker is in two.
+
+    A model that learns from one partner is taught the wrong class for the age and sex of the other.
+    """
+    speakers, names = speakers_of(corpus), corpus.column(MATCHED_SET)
+    if all(names) and len(set(zip(speakers.tolist(), names))) == speakers.max() + 1:
+        return np.unique(names, return_inverse=True)[1]
+    return speakers
 
 
 def unseen_scores(model: Classifier, corpus: Corpus[Any], labels: Sequence[str]) -> tuple[Array, Array]:

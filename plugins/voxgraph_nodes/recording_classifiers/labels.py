@@ -43,21 +43,21 @@ def labelled(
     if speaker == "id":
         raise ValueError("a column called 'id' names the recordings. Rename it to 'speaker'")
     if speaker != "speaker":
-        rows_by(audio, speaker)  # refuses an empty cell, as do the calls below whose results are not kept
+        rows_by(audio, speaker)  # refuses an empty cell
     items = []
     for item, what, who in zip(audio.items, labels, audio.classes(speaker)):
-        columns = {name: cell for name, cell in item.columns.items() if name not in (column, speaker)}
+        columns = {name: cell for name, cell in item.columns.items() if name != column}
         if "label" in columns:
             columns["recording_label"] = columns["label"]
         columns |= {"label": what, SCORE_NAME: column} if score else {"label": what}
         if who or one_file_each:
-            columns["speaker"] = who or item.id
+            columns |= dict.fromkeys([speaker, "speaker"], who or item.id)  # per= takes either name
         items.append(replace(item, columns=columns))
     examples = replace(audio, items=tuple(items))
-    speakers_of(examples)
+    speakers_of(examples)  # refuses a sheet with no speakers
     if not score_name(examples):
         _refuse_measurements(labels, column)
-        classes_of(examples)
+        classes_of(examples)  # refuses one class, or too many
     return matched(examples, match) if match else examples
 
 

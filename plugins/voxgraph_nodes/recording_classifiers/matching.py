@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from voxgraph_nodes.corpus.cell_values import mostly_read, numbers_in, without_m
 from voxgraph_nodes.corpus.columns import cells
 
 T = TypeVar("T")
+MATCHED_SET = "Matched Set"  # a column that partners share. No manifest's column has capitals
 CALIPER = 0.2  # partners' numbers differ by at most so many standard deviations of the column
 
 
@@ -24,28 +26,30 @@ def matched(corpus: Corpus[T], columns: Sequence[str]) -> Corpus[T]:
     places = np.column_stack([_places(cells(corpus.take(firsts), column)) for column in columns])
     classes = [np.flatnonzero(members[:, 0] == label) for label in np.unique(members[:, 0])]
     smallest, *others = sorted(classes, key=len)
-    free = np.ones(len(members), bool)
+    sets = np.full(len(members), -1)  # until a member is taken
 
     def partners(member: int) -> tuple[float, list[int]]:
         """The distance to the farthest of them, and the nearest free member of each other class."""
         gaps = np.abs(places - places[member])
-        distances = np.where(free & (gaps <= CALIPER).all(axis=1), gaps.sum(axis=1), np.inf)
+        distances = np.where((sets < 0) & (gaps <= CALIPER).all(axis=1), gaps.sum(axis=1), np.inf)
         nearest = [rows[distances[rows].argmin()] for rows in others]
         return distances[nearest].max(), nearest
 
     for member in sorted(smallest.tolist(), key=lambda member: partners(member)[0]):
         distance, nearest = partners(member)
-        free[[member, *nearest]] &= np.isinf(distance)
-    names, sets = " and ".join(columns), np.count_nonzero(~free[smallest])
-    if sets < 2:
+        if np.isfinite(distance):
+            sets[[member, *nearest]] = sets.max() + 1
+    names, count = " and ".join(columns), sets.max() + 1
+    if count < 2:
         raise ValueError(
-            f"only {sets} of the {len(smallest)} speakers of '{members[smallest[0], 0]}' can be matched in "
+            f"only {count} of the {len(smallest)} speakers of '{members[smallest[0], 0]}' can be matched in "
             f"{names}. Match on fewer columns, or record speakers who are more alike"
         )
     logging.getLogger("voxgraph").warning(
-        f"Matched in {names}: {sets} speakers of each class are kept, and {free.sum()} are left out"
+        f"Matched in {names}: {count} speakers of each class are kept, and {np.sum(sets < 0)} are left out"
     )
-    return corpus.take(np.flatnonzero(~free[member_of.ravel()]))
+    kept = [(item, str(number)) for item, number in zip(corpus.items, sets[member_of.ravel()]) if number >= 0]
+    return Corpus(tuple(replace(item, columns={**item.columns, MATCHED_SET: name}) for item, name in kept))
 
 
 def _places(column: Sequence[str]) -> Array:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from voxgraph_nodes.recording_classifiers.metrics import (
     correlation,
     mean_of,
     mid_ranks,
+    recalls,
     speaker_estimate,
     speaker_weights,
     uar,
@@ -61,6 +63,24 @@ class Outcomes:
             return Estimate(self.figure(), *uar_interval(self.truth, self.predicted, self.speakers))
         errors = np.abs(self.predicted - self.truth)
         return speaker_estimate(partial(mean_of, errors), self.weights, self.speakers, (0, errors.max()))
+
+    def estimates(self) -> dict[str, Estimate]:
+        """All the figures that have intervals, by name."""
+        return {self.measure: self.estimate()} | ({"spearman": self.spearman()} if self.numeric else {})
+
+    def plain_figures(self) -> dict[str, Any]:
+        """The counts, chance, and the other figures that have no interval."""
+        figures = {"decisions": len(self.truth), "speakers": len(set(self.speakers.tolist()))}
+        if self.numeric:
+            median = np.quantile(self.truth, 0.5, weights=self.weights, method="inverted_cdf")
+            return figures | {"chance": mean_of(np.abs(self.truth - median), self.weights)}
+        counts = self.confusion(self.weights)
+        return figures | {
+            "chance": 1 / int(np.count_nonzero(counts.sum(axis=1))),
+            "accuracy": float(counts.trace() / counts.sum()),
+            "recall": dict(zip(self.labels, recalls(counts).tolist())),
+            "speakers_by_class": dict(zip(self.labels, np.rint(counts.sum(axis=1)).astype(int).tolist())),
+        }
 
     def spearman(self) -> Estimate:
         """The correlation of the numbers' ranks."""

@@ -78,13 +78,16 @@ def refuse_copies(corpus: Corpus[Any], digests: Sequence[str]) -> None:
         )
 
 
-def refuse_trained_on(holder: object, tested: dict[str, str]) -> None:
+def refuse_trained_on(holder: object, tested: dict[str, str], saved: bool = False) -> None:
     """Refuse a recipe or model if any model within it learnt from a tested recording, given as digest: id."""
     for model in models_within(holder):
         if heard := [tested[digest] for digest in model.trained_on if digest in tested]:
+            fault = f"was trained on {len(heard)} of the recordings to be tested, such as '{heard[0]}'"
             raise ValueError(
-                f"the recipe holds a model ({type(model).__name__}) that was trained on {len(heard)} of the "
-                f"recordings to be tested, such as '{heard[0]}'. Train that model on other speech"
+                f"the model {fault}. Leave out every recording of the people that it learnt from"
+                if saved
+                else f"the recipe holds a model ({type(model).__name__}) that {fault}. "
+                "Train that model on other speech"
             )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from voxgraph import Table
 from voxgraph_nodes.recording_classifiers.metrics import Estimate
 
+SAVED_MODEL = "a saved model"
 FORMATS = {"uar": ".1%", "mae": ".4g"}
 NOTES = {
     "mae": "the mean absolute error",
@@ -23,32 +24,23 @@ NOTES = {
 
 def confounds_table(alone: Mapping[str, Estimate], voice: Estimate, chance: float, measure: str) -> Table:
     """The most telling column first. A suspect gets over half as far from chance as the voice does."""
-    rows = [
-        (
-            name,
-            *found,
-            _beats(voice, chance, measure) and (found.value - chance) / (voice.value - chance) > 0.5,
-        )
-        for name, found in sorted(alone.items(), key=lambda pair: pair[1].value, reverse=measure == "uar")
-    ]
+    rows, beats = [], _beats(voice, chance, measure)
+    for name, found in sorted(alone.items(), key=lambda pair: pair[1].value, reverse=measure == "uar"):
+        rows.append((name, *found, beats and (found.value - chance) / (voice.value - chance) > 0.5))
     return Table.of(("column", measure, "low", "high", "suspect"), rows)
 
 
 def summary_table(figures: Mapping[str, Any], confounds: Table, measure: str) -> Table:
     voice, style = Estimate(figures[measure], *figures[f"{measure}_interval"]), FORMATS[measure]
-    note = (
-        f"95% interval {voice.low:{style}} to {voice.high:{style}}"
-        if np.isfinite(voice.low)
-        else "no interval"
-    )
-    note += f", {figures['speakers']} unseen speakers"
-    if np.isfinite(voice.low) and not _beats(voice, figures["chance"], measure):
-        note += "; not shown to beat chance"
+    # A saved model holds no names, so nothing shows that it has not heard other takes of these people.
+    who = "speakers, taken to be new to the model" if figures["tested"] == SAVED_MODEL else "unseen speakers"
+    note = f"no interval, {figures['speakers']} {who}"
+    if np.isfinite(voice.low):
+        note = f"95% interval {voice.low:{style}} to {voice.high:{style}}, {figures['speakers']} {who}"
+        note += "" if _beats(voice, figures["chance"], measure) else "; not shown to beat chance"
     rows = [("the voice", voice.value, note)]
-    if f"development_{measure}" in figures:
-        rows.append(
-            ("the voice, development set", figures[f"development_{measure}"], "learnt from train alone")
-        )
+    if (development := figures.get(f"development_{measure}")) is not None:
+        rows.append(("the voice, development set", development, "learnt from train alone"))
     for name, value, _, _, suspect in confounds.rows():
         rows.append((f"{name} alone", value, f"the model may be hearing {name}" if suspect else ""))
     rows.append(("chance", figures["chance"], "always the median" if measure == "mae" else ""))

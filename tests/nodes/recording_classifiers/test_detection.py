@@ -6,7 +6,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
 from voxgraph_nodes.recording_classifiers import metrics as own_metrics
-from voxgraph_nodes.recording_classifiers.detection import Detection, positive_class
+from voxgraph_nodes.recording_classifiers.detection import Detection, calibration_line, positive_class
 from voxgraph_nodes.recording_classifiers.outcomes import Outcomes
 
 
@@ -62,7 +62,7 @@ def test_intervals_agree_with_scipy():
 
     peer = stats.bootstrap((chances[1::2], chances[::2]), area, n_resamples=999, method="percentile", rng=0)
     assert found["auc"][1:] == pytest.approx(tuple(peer.confidence_interval), abs=0.015)
-    # With a right model, the sandwich interval is the textbook's.
+    # With a right model, the jackknife interval is the textbook's.
     design = np.column_stack([special.logit(chances), np.ones(300)])
     fitted = special.expit(design @ [found["calibration_slope"].value, found["calibration_intercept"].value])
     error = np.sqrt(np.linalg.inv(design.T * fitted * (1 - fitted) @ design)[0, 0])
@@ -111,9 +111,28 @@ def test_a_threshold_is_the_best_that_reaches_its_aim(aim):
     [
         (None, ("Control", "pd"), 1),
         (None, ("als", "pd"), 0),
+        (None, ("Healthy controls", "pd"), 1),
+        (None, ("No_cold", "cold"), 1),
+        (None, ("healthy", "not healthy"), 1),
+        (None, ("grade 0", "grade 1"), 1),
         ("PD", ("als", "pd"), 1),
         (None, tuple("abc"), None),
     ],
 )
 def test_the_positive_class_is_named_or_not_healthy_or_rarer(name, labels, wanted):
     assert positive_class(name, labels, np.array([0, 1, 1])) == wanted
+
+
+def test_a_threshold_is_never_given_to_a_class_for_being_rarer():
+    with pytest.raises(ValueError, match="positive=, as one of: als, pd"):
+        positive_class(None, ("als", "pd"), np.array([0, 1, 1]), needed=True)
+
+
+def test_the_calibration_slopes_interval_holds_the_truth_with_ten_speakers_of_ten_takes():
+    random, speakers, held = np.random.default_rng(0), np.arange(100) // 10, []
+    for _ in range(200):
+        scatter = 0.8 * random.normal(size=10)[speakers] + 0.6 * random.normal(size=100)
+        chances = special.expit(1.5 * scatter + 1.5**2 * (speakers % 2 - 0.5))  # the true probabilities
+        if line := calibration_line(chances, speakers % 2 > 0, np.ones(100), speakers):
+            held.append(line["calibration_slope"].low < 1 < line["calibration_slope"].high)
+    assert np.mean(held) > 0.9

@@ -166,8 +166,8 @@ def test_columns_of_the_users_naming_get_one_spelling_for_each_class_and_person(
     sheet = sounds(DATA[:4], diagnosis=["Ill", "ill ", "Ill", "well"], patient=["Ann", "ann", "Ann", "Bob"])
     found = labelled(sheet, label="Diagnosis", speaker="Patient")
     assert [item.columns for item in found.items[1::2]] == [
-        {"label": "Ill", "speaker": "Ann"},
-        {"label": "well", "speaker": "Bob"},
+        {"label": "Ill", "speaker": "Ann", "patient": "Ann"},
+        {"label": "well", "speaker": "Bob", "patient": "Bob"},
     ]
     with pytest.raises(ValueError, match=r"their columns: patient, label.*speaker=NAME"):
         labelled(sheet, label="diagnosis")
@@ -301,7 +301,7 @@ def test_a_saved_model_is_scored_as_it_is_on_some_of_its_classes(sounds, corpus,
     for wrong, options, message in [
         (corpus(), {}, "no class '0', only: a, b, c"),
         (labelled(corpus(age=SPEAKERS), score="age"), {}, "predicts classes"),
-        (corpus(DATA + 0.01, label=names[CLASSES]), {}, "was trained on"),
+        (corpus(DATA + 0.01, label=names[CLASSES]), {}, "the model was trained on 60 of"),
         (sheet, {"positive": "a"}, "to detect 'a', test some"),
         (sheet, {"sensitivity": 0.9}, "positive=, as one of: a, b, c"),
         (sheet, {"sensitivity": 0.9, "threshold": 0}, "Give one"),
@@ -326,12 +326,52 @@ def test_predictions_are_pooled_by_visit_and_decided_at_a_threshold():
     takes = Corpus.of(tables, speaker=list("aaab"), visit=list("1121"))
     assert decide(takes) is takes
     visits = check_node(decide, takes, per=["visit"])
-    assert visits.ids == ["a, 1", "a, 2", "b, 1"] and visits.items[0].columns == {
-        "speaker": "a",
-        "visit": "1",
-    }
+    assert visits.ids == ["a, 1", "a, 2", "b, 1"] and visits.column("speaker") == list("aab")
     assert [next(table.rows())[:2] for table in visits] == [("well", 0.3), ("ill", 0.9), ("well", 0.2)]
     lowered = decide(takes, positive="Ill", threshold=0.2)
     assert [table["predicted"][0] for table in lowered] == ["well", "ill", "ill", "ill"]
-    (mean,) = decide(Corpus.of([Table({"predicted": [n]}) for n in (1.0, 4.0)], id_=["x"] * 2), per=["id_"])
+    (mean,) = decide(
+        Corpus.of([Table({"predicted": [n]}) for n in (1.0, 4.0)], speaker="xx"), per=["speaker"]
+    )
     assert mean["predicted"] == [2.5]
+    with pytest.raises(ValueError, match="give a threshold from 0 to 1"):
+        decide(takes, positive="ill", threshold=17).load()
+
+
+def test_the_visits_of_two_patients_never_meet_whatever_their_column_is_called():
+    numbers = [Table({"predicted": [n]}) for n in (1.0, 3.0, 9.0)]
+    takes = Corpus.of(numbers, patient=["Ann", "ann", "Bob"], visit=["pre", "Pre", "pre"])
+    with pytest.raises(ValueError, match="speaker=NAME"):
+        decide(takes, per=["visit"])
+    for per in "visit", "patient", "speaker":
+        assert [each["predicted"][0] for each in decide(takes, per=[per], speaker="Patient")] == [2, 9]
+
+
+def test_the_speakers_column_serves_per_under_its_own_name_and_is_no_confound(sounds, recipe):
+    sheet = labelled(sounds(DATA, label=CLASSES, patient=SPEAKERS), speaker="patient")
+    result = cross_validate(sheet, recipe=recipe, per=["Patient"])
+    assert result.predictions["id"].tolist() == list(map(str, range(20)))
+    assert list(result.metrics["alone"]) == ["duration"]
+
+
+def test_numbers_that_stand_for_microphones_are_a_confound_in_any_order(corpus, recipe):
+    assert cross_validate(corpus(microphone=SPEAKERS % 4), recipe=recipe).metrics["alone"]["microphone"] == 1
+
+
+def test_matched_partners_stay_in_one_fold_so_that_age_alone_scores_chance(sounds, recipe):
+    sheet = sounds(DATA, label=np.arange(60) % 2, speaker=range(60), age=np.arange(60) // 2)
+    result = cross_validate(labelled(sheet, match=["age"]), recipe=recipe)
+    assert np.all(result.predictions["fold"][::2] == result.predictions["fold"][1::2])
+    assert result.metrics["alone"] == {"age": 0.5, "duration": 0.5}
+
+
+def test_too_few_speakers_for_a_threshold_are_told_so(corpus, recipe):
+    with pytest.raises(ValueError, match=r"too few speakers to choose a threshold.*the class '1'"):
+        cross_validate(corpus(label=(SPEAKERS < 2) * 1), recipe=recipe, sensitivity=0.9)
+
+
+def test_a_saved_model_of_another_number_is_flagged_and_its_speakers_are_not_called_unseen(corpus, recipe):
+    model = recipe(labelled(corpus(DATA + 0.01, age=SPEAKERS), score="age"))
+    with pytest.warns(Doubt, match="predicts 'age', and is being tested against 'grade'"):
+        result = cross_validate(labelled(corpus(grade=CLASSES), score="grade"), model, recipe=None)
+    assert "20 speakers, taken to be new" in result.summary["note"][0]

@@ -103,3 +103,13 @@ def test_calibration_follows_a_skewed_scale_and_ignores_a_useless_member(example
     assert error(fuse(scored, learners=[numb, ridge])) < 1.15 * best
     assert error(fuse(scored, learners=[numb, ridge, ridge], by="vote")) == error(ridge(scored))
     assert tune(scored, learners=[numb, ridge]).cost == 1
+
+
+@pytest.mark.parametrize("heard", [0, 0.5])
+def test_a_score_that_is_mostly_zero_is_no_worse_than_its_median_and_keeps_its_order(examples, heard):
+    severity, noise = np.random.default_rng(0).normal(size=(2, 400))
+    numbers = np.where(severity > 0.7, np.round(10 * severity - 5), 0)
+    scored = labelled(examples((heard * severity + noise)[:, None], numbers), score="label")
+    found = np.ravel(list(calibrate(scored, learner=ridge).scores(scored)))
+    assert np.abs(found - numbers).mean() < 1.01 * numbers.mean()
+    assert not heard or stats.spearmanr(found, numbers).statistic > 0.25

@@ -13,7 +13,7 @@ NOISE_BANDS = ramp(BANDS_HZ, 1200, 2000)
 
 # The share that is taken over of a difference in level or pitch. The rest is voice, or chance. They were
 # tuned for the most accent that leaves the words and the voice intact, by the figures in docs/accent.md.
-LEVEL_SHARE = 0.7
+LEVEL_SHARE = 0.65
 MELODY_SHARE = 0.8
 
 LARGEST_GAIN_DB = 60
@@ -28,7 +28,7 @@ CLEAR_BURST_DB = (3, 15)
 APART_SEMITONES, OWN_SEMITONES, TARGET_SEMITONES = 8, 9.5, 10
 
 # Deviations of smoothing, in frames of 5 ms.
-SPECTRUM_FRAMES, RHYTHM_FRAMES, MELODY_FRAMES = 1.2, 1, 6
+SPECTRUM_FRAMES, RHYTHM_FRAMES, MELODY_FRAMES = 1.2, 2, 6
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,21 +62,17 @@ class BandAnalysis:
         taper = np.hanning(round(PERIODS * RATE / f0_hz) | 1)
         self.taper = (taper / np.linalg.norm(taper)).astype(np.float32)
         self.size = fft_size(len(taper) * 5 // 4)
-        self.means = harmonic_means(np.fft.rfftfreq(self.size, 1 / RATE), f0_hz) * self.size**2
+        bin_hz = RATE / self.size
+        # Below the first harmonic a voice tells nothing of its envelope, so that harmonic's level is held.
+        centres, reach = np.maximum(BANDS_HZ, 0.9 * f0_hz), np.maximum(f0_hz / 2, 0.7 * BAND_WIDTHS_HZ)
+        distance = np.abs(np.arange(self.size // 2 + 1)[:, None] * bin_hz - centres)
+        shares = np.clip((reach - distance) / bin_hz + 0.5, 0, 1)
+        self.means = (shares / shares.sum(axis=0) * self.size**2).astype(np.float32)
 
     def __call__(self, windows: Array) -> Array:
         offsets = windows @ (self.taper / self.taper.sum())
         spectra = transform(padded((windows - offsets[:, None]) * self.taper, self.size))
         return to_db(np.square(np.abs(spectra)) @ self.means)
-
-
-def harmonic_means(hz: Array, f0_hz: float) -> Array:
-    """The matrix from powers at these frequencies to their mean over one harmonic spacing at each band."""
-    # Below the first harmonic a voice tells nothing of its envelope, so that harmonic's level is held.
-    centres, reach = np.maximum(BANDS_HZ, 0.9 * f0_hz), np.maximum(f0_hz / 2, 0.7 * BAND_WIDTHS_HZ)
-    widths = np.gradient(hz)[:, None]
-    shares = np.clip(reach - np.abs(hz[:, None] - centres) + widths / 2, 0, widths)
-    return np.asarray(shares / shares.sum(axis=0), np.float32)
 
 
 @cache

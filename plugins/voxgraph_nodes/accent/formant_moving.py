@@ -7,6 +7,7 @@ import numpy as np
 from voxgraph import Array, internal
 from voxgraph_nodes.accent.envelope import BAND_WIDTHS_HZ, BANDS_HZ, level, to_db, to_power
 from voxgraph_nodes.accent.reading import Reading, check_clocks
+from voxgraph_nodes.accent.revoicing import unseen_below_hz
 from voxgraph_nodes.accent.tracks import blur, local_mean, ramp, rows_at
 from voxgraph_nodes.signal.spans import by_blocks
 from voxgraph_nodes.voice.formants import resonances, usual_ceiling_hz
@@ -15,32 +16,37 @@ POLES = 5  # below the ceiling
 STRIDE = 2  # Formants are found in every second frame.
 FURTHEST = 0.3  # in log frequency: two poles further apart are not the same formant
 NARROWEST_HZ = 120
+SYLLABLE_FRAMES = 16
 
 
 @internal
 def move_formants(reading: Reading, toward: Reading) -> Reading:
-    """Put F1 to F3 of a reading's vowels where another's are, and keep the rest of its spectrum.
+    """Put F1 and F2 of a reading's vowels where another's are, and keep the rest of its spectrum.
 
     Giving a reading another voice's colour drags its formants toward that voice's usual ones, and this puts
-    them back. The mean of F3 stays, since it says more of the speaker than of the accent.
+    them back.
     """
     check_clocks(reading, toward.envelope)
-    data, vowels = reading.envelope.data, (toward.speech & toward.sonorant)[::STRIDE]
+    data, loudness = reading.envelope.data, level(reading.envelope.data)
+    # Only at the peak of a syllable: a consonant's poles are seldom formants, and moving them garbles it.
+    peak = loudness > blur(loudness, SYLLABLE_FRAMES)
+    vowels = (toward.speech & toward.sonorant & ~toward.nasal & peak)[::STRIDE]
     ceiling_hz = usual_ceiling_hz(reading.f0_hz[reading.voiced])
     hz, widths_hz = envelope_formants(data, vowels, ceiling_hz)
-    moves = np.log(envelope_formants(toward.envelope.data, vowels, ceiling_hz)[0] / hz)
+    wanted_hz = envelope_formants(toward.envelope.data, vowels, ceiling_hz)[0]
+    moves = np.log(wanted_hz / hz)
     sure = vowels[:, None] & (np.abs(moves) < FURTHEST)
-    moves[:, 2] -= toward.variety * moves[sure[:, 2], 2].sum() / max(1, sure[:, 2].sum())
+    sure &= wanted_hz > unseen_below_hz(reading, toward)[::STRIDE, None]
     moved_hz, widths_hz = hz * np.exp(local_mean(moves, sure, 1.5)), widths_hz.clip(NARROWEST_HZ)
     gains = by_blocks(pole_gains, np.hstack([hz, moved_hz, widths_hz]))
     result = rows_at(blur(gains, 0.7), np.arange(len(data)) / STRIDE)
     result += data
-    result += (level(data) - level(result))[:, None]
+    result += (loudness - level(result))[:, None]
     return replace(reading, envelope=replace(reading.envelope, data=result))
 
 
 def envelope_formants(envelope: Array, wanted: Array, ceiling_hz: float) -> tuple[Array, Array]:
-    """F1 to F3, and their bandwidths. Those that are missing or not wanted are put at the ceiling."""
+    """F1 and F2, and their bandwidths. Those that are missing or not wanted are put at the ceiling."""
     angles = np.pi * np.minimum(BANDS_HZ / ceiling_hz, 1)
     # The band below the ceiling, pre-emphasised, and its cosine transform to an autocorrelation.
     weights = BAND_WIDTHS_HZ * ramp(BANDS_HZ, ceiling_hz + 100, ceiling_hz - 100) * np.sin(angles / 2) ** 2
@@ -48,7 +54,7 @@ def envelope_formants(envelope: Array, wanted: Array, ceiling_hz: float) -> tupl
     lags = by_blocks(lambda block: to_power(block) @ to_lags, blur(envelope[::STRIDE], 1)) * wanted[:, None]
     found = by_blocks(lambda block: resonances(block, np.full((len(block), 1), ceiling_hz), POLES), lags)
     found = np.nan_to_num(found, nan=ceiling_hz)
-    return found[:, :3], found[:, POLES : POLES + 3]
+    return found[:, :2], found[:, POLES : POLES + 2]
 
 
 def pole_gains(poles: Array) -> Array:

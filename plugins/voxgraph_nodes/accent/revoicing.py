@@ -9,15 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from voxgraph import Array, internal
-from voxgraph_nodes.accent.envelope import (
-    BANDS_HZ,
-    band_blur,
-    harmonic_means,
-    level,
-    regridded,
-    to_db,
-    to_power,
-)
+from voxgraph_nodes.accent.envelope import BANDS_HZ, band_blur, level, regridded
 from voxgraph_nodes.accent.reading import Reading, check_clocks
 from voxgraph_nodes.accent.tracks import blur, in_pieces, ramp, sampled
 
@@ -30,7 +22,7 @@ VOWEL_RANGE_DB = 6  # voiced frames further below their median are nasals and vo
 LARGEST_WIDENING = 3  # of a pitch range
 FEWEST_FRAMES = 10
 BROAD_BANDS = 10
-SPACING_STEP_HZ = 40
+HIGH_VOICE_HZ, HIGHER_VOICE, UNSEEN_HARMONICS = (200, 250), (1.3, 1.6), 1.8
 NASAL_SHARE = 0.3  # of a difference between two nasals. The rest is the shape of the nose.
 
 # Matrices that keep what is accent in a difference of shape. A vowel's lies in its first three formants,
@@ -38,8 +30,8 @@ NASAL_SHARE = 0.3  # of a difference between two nasals. The rest is the shape o
 # the fine shape of a consonant lies the voice.
 FORMANTS = ramp(BANDS_HZ, 150, 300) * ramp(BANDS_HZ, 5600, 4500)
 SHARP = 1.4 * band_blur(0) - 0.4 * band_blur(2)
-VOWEL_ACCENT = FORMANTS * (SHARP + (band_blur(4) - SHARP) * ramp(BANDS_HZ, 2200, 3200))
-CONSONANT_ACCENT = np.maximum(FORMANTS, 0.7) * band_blur(2)
+VOWEL_ACCENT = FORMANTS * (SHARP + (band_blur(4) - SHARP) * ramp(BANDS_HZ, 2400, 3400))
+CONSONANT_ACCENT = np.maximum(FORMANTS, 0.7) * band_blur(1.5)
 
 
 @internal
@@ -91,23 +83,24 @@ def revoice(source: Reading, accent: Reading) -> Reading:
         noisy = blur(~sonorant, 2)[:, None]
         target *= 1 - noisy
         target += noisy * equalised(other, own, sampled(noises), accent.variety)
-    target += hidden_detail(source, accent)
     # Where the other recording is empty, as above a telephone's band, it has nothing to teach.
     tops = np.percentile(other[sampled(accent.speech)], 98, axis=0)
     empty = tops < tops.max() - EMPTY_DB
     target[:, empty] = own[:, empty]
-    target = in_pieces(accent_only, target, own, blur(vowels, 2), source.nasal & accent.nasal)
+    nasal, unseen_hz = source.nasal & accent.nasal, unseen_below_hz(source, accent)
+    target = in_pieces(accent_only, target, own, blur(vowels, 2), nasal, unseen_hz)
     target[:, empty] = own[:, empty]
     envelope = replace(source.envelope, data=target)
     return replace(accent, envelope=envelope, f0_hz=in_range(accent.f0_hz, source.f0_hz, voiced))
 
 
-def accent_only(target: Array, own: Array, vocalic: Array, nasal: Array) -> Array:
+def accent_only(target: Array, own: Array, vocalic: Array, nasal: Array, unseen_hz: Array) -> Array:
     """The source's envelope at the target's level, with those differences in shape that are accent."""
     wanted_level = level(target)
     shape = target - own
     shape -= (wanted_level - level(own))[:, None]
     shape[nasal] *= NASAL_SHARE
+    shape *= ramp(BANDS_HZ / (unseen_hz[:, None] + 1), 0.8, 1.3)
     result = shape @ (VOWEL_ACCENT - CONSONANT_ACCENT)
     result *= vocalic[:, None]
     result += shape @ CONSONANT_ACCENT
@@ -116,19 +109,13 @@ def accent_only(target: Array, own: Array, vocalic: Array, nasal: Array) -> Arra
     return np.asarray(result)
 
 
-def hidden_detail(source: Reading, accent: Reading) -> Array:
-    """What the source's envelope would lose if it were seen through the other reader's wider harmonics.
+def unseen_below_hz(source: Reading, accent: Reading) -> Array:
+    """For each frame, the frequency below which the other reader's harmonics are too few to show a formant.
 
-    A high voice shows only a blurred envelope, and the blur is not to be copied.
+    It is 0 unless that voice is high, and far higher than the source's.
     """
-    own = source.envelope.data
-    spacing = np.sqrt(np.maximum((accent.voiced * accent.f0_hz) ** 2 - source.f0_hz**2, 0))
-    steps, detail = np.rint(blur(spacing, 2) / SPACING_STEP_HZ), np.zeros_like(own)
-    for step in np.unique(steps[steps > 0]):
-        power = to_power(own[steps == step])
-        seen = power @ harmonic_means(BANDS_HZ, step * SPACING_STEP_HZ)
-        detail[steps == step] = to_db(power @ harmonic_means(BANDS_HZ, 0) / seen)
-    return detail
+    high = ramp(accent.f0_hz, *HIGH_VOICE_HZ) * ramp(accent.f0_hz / source.f0_hz, *HIGHER_VOICE)
+    return blur(UNSEEN_HARMONICS * accent.f0_hz * high * accent.voiced, 2)
 
 
 def both_voiced(source: Reading, accent: Reading) -> Array:

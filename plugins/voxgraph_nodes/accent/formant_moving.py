@@ -16,7 +16,7 @@ POLES = 5  # below the ceiling
 STRIDE = 2  # Formants are found in every second frame.
 FURTHEST = 0.3  # in log frequency: two poles further apart are not the same formant
 NARROWEST_HZ = 120
-SYLLABLE_FRAMES = 16
+SYLLABLE_FRAMES, RIPPLE_DB = 16, 0.5
 
 
 @internal
@@ -29,7 +29,7 @@ def move_formants(reading: Reading, toward: Reading) -> Reading:
     check_clocks(reading, toward.envelope)
     data, loudness = reading.envelope.data, level(reading.envelope.data)
     # Only at the peak of a syllable: a consonant's poles are seldom formants, and moving them garbles it.
-    peak = loudness > blur(loudness, SYLLABLE_FRAMES)
+    peak = loudness > blur(loudness, SYLLABLE_FRAMES) - RIPPLE_DB
     vowels = (toward.speech & toward.sonorant & ~toward.nasal & peak)[::STRIDE]
     ceiling_hz = usual_ceiling_hz(reading.f0_hz[reading.voiced])
     hz, widths_hz = envelope_formants(data, vowels, ceiling_hz)

@@ -1,7 +1,7 @@
 description: Give speech another accent, and keep its voice.
 
 inputs:
-  source: {type: Audio, help: The speech to convert.}
+  source: {type: Recording, help: The speech to convert.}
   accent: {type: Audio or AccentModel, help: "british, american, a model from learn-accent, or a reading of the same text."}
   text: {type: str, default: "", help: "The words that were read. They name the words, and make the phones truer."}
   transcript: {type: Transcript, default: null, help: The same words in a text file.}
@@ -14,13 +14,14 @@ inputs:
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
-  # 1. The source's pitch, spectral envelope and phones.
+  # 1. The source's pitch, spectral envelope and phones. Praat has an MP3's sound a little late.
+  corrected: {use: in_register, audio: $source, tiers: $alignment}
   mine:
     use: parts/reading.yaml
     audio: $source
     text: $text
     transcript: $transcript
-    alignment: $alignment
+    alignment: $corrected
     scorer: $model
     lexicon: $lexicon
 
@@ -84,6 +85,7 @@ steps:
     amount: $amount
     gains: $spectrum.gains
     prosody: $prosody
+  phones: {use: for_praat, audio: $source, tiers: $mine.labels.tiers}
   timing: {use: time_map, match: $paced, prosody: $prosody}
   vowels:
     use: vowel_moves
@@ -111,6 +113,6 @@ outputs:
   converted: $converted
   edits: $edits
   vowels: $vowels
-  phones: $mine.labels.tiers
+  phones: $phones
 
 report: [comparison, edits, vowels, warp]

@@ -1,7 +1,7 @@
 description: Score how well each phone and word of a known text was said, and say what to practise.
 
 inputs:
-  audio: {type: Recording, help: "With its text beside it or in a manifest, where a phones column fixes the expected phones."}
+  audio: {type: Conversation, help: "With its text beside it or in a manifest, where a phones column fixes the expected phones."}
   text: {type: str, default: "", help: The words themselves.}
   transcript: {type: Transcript, default: null, help: "A text file, or a TextGrid with a tier of utterances."}
   accent: {type: AccentModel, default: american, help: "The accent aimed at: american, british, or a model from learn-accent."}

@@ -1,7 +1,7 @@
 description: Write down the phones that are heard, with no transcript.
 
 inputs:
-  audio: Audio
+  audio: Conversation
   model: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
 
 steps:

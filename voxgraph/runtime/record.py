@@ -8,7 +8,7 @@ import numpy as np
 
 from voxgraph import __version__
 from voxgraph.catalogue import catalogue
-from voxgraph.formats.sound.excerpt import read_audio
+from voxgraph.formats.sound.excerpt import read_audio, read_conversation
 from voxgraph.pipeline.graph import Given, Input, Pipeline
 from voxgraph.pipeline.spelling import spelt, steps_of
 from voxgraph.runtime.caching.digests import FileDigests, content_digest, digest_of
@@ -47,7 +47,7 @@ def about(given: Given, opened: Any, files: FileDigests) -> dict[str, Any]:
 def recordings_digest(inputs: dict[Input, Any], files: FileDigests) -> str:
     """Of each sound with its channel and stretch. A run that reads no sound is known by all its files."""
     values = [item.value for opened in inputs.values() for item in items_in(opened)]
-    reads = [call.arguments for call in calls_in(values) if call.function is read_audio]
+    reads = [call.arguments for call in calls_in(values) if call.function in (read_audio, read_conversation)]
     sounds = {repr((files.digest(path), *part)) for _, path, *part in reads if path in files}
     sounds |= {value.digest for value in values if isinstance(value, Audio)}
     return digest_of(sorted(sounds or map(files.digest, files)))

@@ -1,12 +1,15 @@
 """Labelled stretches of a recording. Times are in seconds."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from voxgraph.values.arrays import Array, read_only, settle
 from voxgraph.values.table import Tabular
+
+# A rounded start leaves a sliver of the label before it, which is not spoken in the stretch.
+SLIVER_SECONDS = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +95,21 @@ class Tiers:
             if tier.name.strip().casefold() == name.casefold():
                 return tier
         raise ValueError(f"there is no tier '{name}', only: {', '.join(self.names) or 'none'}")
+
+
+def cropped(tiers: Tiers, start: float, duration: float) -> Tiers:
+    """The labels within a stretch, with times counted from its start."""
+
+    def crop(tier: Segments) -> Segments:
+        starts, ends = (tier.starts - start).clip(0, duration), (tier.ends - start).clip(0, duration)
+        lengths, kept_lengths = tier.ends - tier.starts, ends - starts
+        points_inside = (lengths == 0) & (starts == tier.starts - start)
+        intervals_inside = (kept_lengths > 0) & (kept_lengths >= (lengths / 2).clip(max=SLIVER_SECONDS))
+        rows = (points_inside | intervals_inside).nonzero()[0]
+        labels = tuple(tier.labels[row] for row in rows)
+        return replace(tier, starts=starts[rows], ends=ends[rows], labels=labels, duration=duration)
+
+    return Tiers(tuple(map(crop, tiers)))
 
 
 @dataclass(frozen=True, eq=False)

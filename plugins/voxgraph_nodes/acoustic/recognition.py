@@ -10,6 +10,7 @@ from voxgraph_nodes.acoustic.bundled import Bundled
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.model import STATES, log_shares
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened
+from voxgraph_nodes.signal.voices import has_voices
 
 BLOCK_STEPS = 10  # 50 ms of `fine_bands`
 LEAST_CHANGE = 1.0  # in natural logs of power, which is 4 dB
@@ -71,6 +72,8 @@ def recognise(
     >>> recognise(silence()).labels
     ()
     """
+    if has_voices(audio):
+        flag("its channels hold different voices, which were averaged. Choose one, as with audio.channel=1")
     model = given_or_bundled(model, bundled)
     evidence = model.evidence(audio)
     if not len(evidence) or not audio.samples.any():

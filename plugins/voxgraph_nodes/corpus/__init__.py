@@ -7,5 +7,7 @@ NODES = {
     "split": "splitting",
     "normalise_by": "normalising",
     "tier": "tiers",
+    "in_register": "tiers",
+    "for_praat": "tiers",
     "either": "either",
 }

@@ -1,6 +1,6 @@
-"""One tier out of several."""
+"""One tier out of several, and tiers on the clock of an MP3."""
 
-from voxgraph import Recording, Segments, Tiers
+from voxgraph import Audio, Recording, Segments, Tiers, internal
 
 
 def tier(source: Tiers | Recording, *, name: str = "phones") -> Segments:
@@ -21,3 +21,15 @@ def tier(source: Tiers | Recording, *, name: str = "phones") -> Segments:
         return chosen
     spans = [(start, end, label.strip()) for start, end, label in chosen if label.strip()]
     return Segments.of(spans, chosen.duration, chosen.name)
+
+
+@internal
+def in_register(audio: Audio, tiers: Tiers) -> Tiers:
+    """Move labels that were made on another program's decoding of an MP3 to this recording's clock."""
+    return audio.in_register(tiers) if isinstance(audio, Recording) else tiers
+
+
+@internal
+def for_praat(audio: Recording, tiers: Tiers) -> Tiers:
+    """Move the labels of an MP3 to where Praat has its sound. Those of any other file stay."""
+    return audio.for_praat(tiers)

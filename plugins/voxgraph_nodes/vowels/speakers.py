@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from voxgraph import Array, Audio, Conversation, Corpus, Frames, Item, Segments, Tiers, internal
+from voxgraph_nodes.corpus.tiers import in_register
 from voxgraph_nodes.phones import is_pause, kinds_of
 from voxgraph_nodes.signal.resampling import resample
 from voxgraph_nodes.signal.spans import merged
@@ -62,6 +63,7 @@ class Speaker:
 @internal
 def each_speaker(audio: Audio, tiers: Tiers) -> Corpus[Speaker]:
     """A piece for each speaker who has vowels on a tier of phones, on their own channel if they have one."""
+    tiers = in_register(audio, tiers)
     found = speakers_tiers(tiers)
     vowels = {name: only(phones, kinds_of(phones.labels)) for name, (phones, _) in found.items()}
     channels = own_channels(audio, {name: own for name, own in vowels.items() if len(own)}) or {"": None}

@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from voxgraph import Array, Audio, Frames, Range, Segments, Table, Tiers, flag, internal, note_rate
+from voxgraph_nodes.corpus.tiers import in_register
 from voxgraph_nodes.voice.formants import WINDOW_SECONDS, FormantCeiling, formants_and_bandwidths_at
 from voxgraph_nodes.voice.grid import values_at
 from voxgraph_nodes.vowels.contexts import labelled_vowels
@@ -67,7 +68,7 @@ def vowel_tokens(
     """
     if not 0 < len(points) <= 101:
         raise ValueError(f"points is 1 to 101 percentages, not {len(points)}")
-    found = speakers_tiers(tiers, phone_tier, word_tier)
+    found = speakers_tiers(in_register(audio, tiers), phone_tier, word_tier)
     if not found:
         raise ValueError(
             f"there is no tier '{phone_tier}', only: {', '.join(tiers.names) or 'none'}. "

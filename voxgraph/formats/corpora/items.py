@@ -11,7 +11,7 @@ from pathlib import Path
 from voxgraph.formats.corpora.rows import Row, folded
 from voxgraph.formats.registry import formats_of, read_file, suffixes
 from voxgraph.formats.sound.excerpt import read_audio, read_conversation
-from voxgraph.formats.sound.praat_clock import praat_lag
+from voxgraph.formats.sound.praat_clock import praat_clock
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.formats.tables.typed_cells import WORKBOOK_SUFFIXES
 from voxgraph.values.audio import Audio, Conversation, Recording
@@ -74,11 +74,15 @@ class ItemMaker:
         sidecars = self.sidecars_in(folder).of(stem)
         readers = tuple((suffix, self.reader(Tiers, suffix)) for suffix in sidecars)
         paths = sidecars.values()
-        # A whole conversation is on Praat's clock already.
-        has_praats_clock = self.read is read_conversation and span == WHOLE
-        may_lag = suffix.lower() == ".mp3" and ".textgrid" in sidecars and not has_praats_clock
-        lag = Deferred(praat_lag, (Path(row.path),)) if may_lag else 0
-        return Deferred(read_recording, (audio, row.id, row.columns, named_transcript, lag, readers, *paths))
+        knows_clocks = self.read is read_conversation and span == WHOLE
+        praat = (
+            Deferred(praat_clock, (Path(row.path),))
+            if suffix.lower() == ".mp3" and not knows_clocks
+            else None
+        )
+        return Deferred(
+            read_recording, (audio, row.id, row.columns, named_transcript, praat, readers, *paths)
+        )
 
 
 class _Sidecars:

@@ -9,17 +9,14 @@ from voxgraph.formats.labels.speakers import speech_tiers
 from voxgraph.formats.labels.tiers import labelled, phone_tier
 from voxgraph.formats.labels.transcripts import TEXT_SUFFIXES, is_timed, plain_transcript, tiers_transcript
 from voxgraph.formats.last_file import cache_last_file
-from voxgraph.formats.sound.praat_clock import lacking_samples
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.formats.text import read_text
-from voxgraph.values.audio import Audio, Conversation, Recording
+from voxgraph.values.audio import Audio, Recording
 from voxgraph.values.doubt import flag
-from voxgraph.values.segments import Segments, Tiers, Transcript
+from voxgraph.values.segments import Segments, Tiers, Transcript, cropped
 
 # Labels may outlast their sound by this much, because decoders of MP3 disagree on its length.
 MAX_OVERRUN_SECONDS = 0.25
-# A rounded `start` leaves a sliver of the label before it, which is not spoken in the stretch.
-SLIVER_SECONDS = 0.001
 
 LabelReader = Callable[[Path], Tiers]
 _read_labels_once = cache_last_file(lambda path, read: read(path))
@@ -30,7 +27,7 @@ def read_recording(
     id: str,
     columns: Mapping[str, str],
     named_transcript: Transcript | None,
-    praat_lag: int,
+    praat_clock: tuple[float, float] | None,
     readers: Sequence[tuple[str, LabelReader]],
     *paths: Path,
 ) -> Recording:
@@ -38,12 +35,16 @@ def read_recording(
 
     Args:
         named_transcript: From the file that the manifest names.
-        praat_lag: The samples by which a TextGrid is late, if it was made from Praat's decoding of an MP3.
+        praat_clock: That of an MP3, unless the audio has its clocks.
         readers: The suffix and the reader of each of `paths`, in order of preference.
     """
     span = Span.parse(columns.get("start", ""), columns.get("end", ""))
     tier_name, text_tier_name = columns.get("tier", ""), columns.get("text_tier", "")
-    tiers, sidecar_text = _read_sidecars(audio, span, tier_name, praat_lag, readers, paths)
+    if not isinstance(audio, Recording):
+        audio = Recording(audio.samples, audio.rate)
+    if praat_clock:
+        audio = replace(audio, clocks=(praat_clock,))
+    tiers, sidecar_text = _read_sidecars(audio, span, tier_name, readers, paths)
     phones, words = None, []
     if tiers is not None:
         phones = phone_tier(tiers, tier_name)
@@ -55,16 +56,16 @@ def read_recording(
         tiers_transcript(words, readers[0][0]) if words else None,
     ]
     transcript = next((text for text in texts_by_preference if text is not None and text.text), None)
-    if not isinstance(audio, Conversation):
-        audio = Recording(audio.samples, audio.rate)
-    return replace(audio, id=id, columns=columns, transcript=transcript, tiers=tiers, phones=phones)
+    clocks = audio.clocks if span == WHOLE else ()  # No other program has a stretch to itself.
+    return replace(
+        audio, id=id, columns=columns, transcript=transcript, tiers=tiers, phones=phones, clocks=clocks
+    )
 
 
 def _read_sidecars(
-    audio: Audio,
+    audio: Recording,
     span: Span,
     tier_name: str,
-    praat_lag: int,
     readers: Sequence[tuple[str, LabelReader]],
     paths: Sequence[Path],
 ) -> tuple[Tiers | None, Transcript | None]:
@@ -89,7 +90,7 @@ def _read_sidecars(
                     found = read_timit(path, timit_rate)
                 else:
                     found = read(path) if span == WHOLE else _read_labels_once(path, read)
-                found = _fit_to_audio(found, audio, span, praat_lag if suffix == ".textgrid" else 0)
+                found = _fit_to_audio(found, audio, span)
                 # The same speech in a second format is not a second speaker's.
                 if phone_tier(found) is not None or not speech_tiers(Tiers(tuple(tiers))):
                     tiers += found
@@ -117,22 +118,10 @@ def _timit_rate(path: Path, audio: Audio, span: Span) -> int:
     return min(audio.rate, TIMIT_RATE, key=misfit)
 
 
-def _fit_to_audio(tiers: Tiers, audio: Audio, span: Span, praat_lag: int) -> Tiers:
+def _fit_to_audio(tiers: Tiers, audio: Recording, span: Span) -> Tiers:
     """Put the tiers on the clock of the stretch that was read, with its exact duration."""
     if span == WHOLE:
         last = max((float(labelled(tier).ends.max(initial=0)) for tier in tiers), default=0.0)
         if last > audio.duration + MAX_OVERRUN_SECONDS:
             flag(f"its labels run to {last:g} s, but its sound lasts {audio.duration:g} s. Are they its own?")
-    is_praats = praat_lag and not any(lacking_samples(round(tier.duration * audio.rate)) for tier in tiers)
-    start = span.start + (praat_lag / audio.rate if is_praats else 0)
-    return Tiers(tuple(_crop(tier, start, audio.duration) for tier in tiers))
-
-
-def _crop(tier: Segments, start: float, duration: float) -> Segments:
-    starts, ends = (tier.starts - start).clip(0, duration), (tier.ends - start).clip(0, duration)
-    lengths, kept_lengths = tier.ends - tier.starts, ends - starts
-    points_inside = (lengths == 0) & (starts == tier.starts - start)
-    intervals_inside = (kept_lengths > 0) & (kept_lengths >= (lengths / 2).clip(max=SLIVER_SECONDS))
-    rows = (points_inside | intervals_inside).nonzero()[0]
-    labels = tuple(tier.labels[row] for row in rows)
-    return replace(tier, starts=starts[rows], ends=ends[rows], labels=labels, duration=duration)
+    return cropped(tiers, span.start + audio.lag_of(tiers), audio.duration)

@@ -1,8 +1,8 @@
 """The sound of one item of a corpus: a channel and a stretch of its file."""
 
 import inspect
+import math
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +10,33 @@ import numpy as np
 
 from voxgraph.formats.last_file import cache_last_file
 from voxgraph.formats.sound.channels import DifferentVoices
-from voxgraph.formats.sound.reading import read_sound, seeks_exactly
+from voxgraph.formats.sound.praat_clock import praat_clock
+from voxgraph.formats.sound.reading import read_sound, seeks_exactly, stated_seconds
 from voxgraph.formats.sound.span import WHOLE, Span
+from voxgraph.values.arrays import Array
 from voxgraph.values.audio import Audio, Conversation
 from voxgraph.values.doubt import doubts, flag
+
+# A longer conversation is held at this rate, which is all that phones and formants need.
+LONG_SECONDS = 600
+SPEECH_RATE = 16000
 
 Reader = Callable[..., Any]
 
 
-def read_audio(read: Reader, path: Path, channel: int | None, start: float, end: float) -> Audio:
+def read_audio(
+    read: Reader, path: Path, channel: int | None, start: float, end: float, lower_rate: int | None = None
+) -> Audio:
     """A channel and a stretch of a file, through its format's reader."""
     span = Span(start, end)
     try:
         if not path.is_file():
             raise ValueError("there is no such file")
         if span == WHOLE:
-            return _read_whole(path, read, channel)
+            return _read_whole(path, read, channel, lower_rate)
         if read is read_sound and _seeks_exactly(path):
-            return read_sound(path, channel, span)
-        return span.cut(_read_whole_once(path, read, channel))
+            return read_sound(path, channel, span, lower_rate)
+        return span.cut(_read_whole_once(path, read, channel, lower_rate))
     except (ValueError, OSError) as error:
         raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
@@ -40,23 +48,44 @@ def read_conversation(
 
     A whole MP3 is put on Praat's clock, because its TextGrid will be opened there.
     """
-    if read is read_sound and Span(start, end) == WHOLE:
-        read = partial(read_sound, as_praat=True)
+    is_long = path.is_file() and min(end, stated_seconds(path) or math.inf) - start > LONG_SECONDS
+    lower_rate = SPEECH_RATE if is_long else None
+
+    def samples_of(channel: int) -> Array:
+        with doubts():  # The mixture has shown what else is wrong with the file.
+            return read_audio(read, path, channel, start, end, lower_rate).samples
+
     with doubts() as reasons:
-        mixture = read_audio(read, path, channel, start, end)
+        mixture = read_audio(read, path, channel, start, end, lower_rate)
+    rate, duration, lag, clocks = mixture.rate, mixture.duration, 0, []
+    if Span(start, end) == WHOLE and (praat := praat_clock(path)):
+        clocks, lag, duration = [(0.0, praat[1]), (-praat[0], duration)], round(praat[0] * rate), praat[1]
+        mixture = Audio(
+            _fill(np.zeros(int(round(duration * rate, 3)), np.float32), mixture.samples, lag), rate
+        )
     channels = None
     for reason in reasons:
         if isinstance(reason, DifferentVoices):
-            channels = np.empty((reason.channel_count, len(mixture.samples)), np.float16)
-            with doubts():  # The mixture has shown what else is wrong with the file.
-                for number, samples in enumerate(channels, 1):
-                    samples[:] = read_audio(read, path, number, start, end).samples
+            channels = np.zeros((reason.channel_count, len(mixture.samples)), np.float16)
+            for number, samples in enumerate(channels, 1):
+                _fill(samples, samples_of(number), lag)
         else:
             flag(reason)
-    return Conversation(mixture.samples, mixture.rate, channels=channels)
+    return Conversation(
+        mixture.samples, rate, clocks=tuple(clocks), channels=channels, file_duration=duration
+    )
 
 
-def _read_whole(path: Path, read: Reader, channel: int | None) -> Audio:
+def _fill(silence: Array, samples: Array, lag: int) -> Array:
+    """Put as many of the samples as fit into the silence, `lag` places later."""
+    room, kept = silence[max(lag, 0) :], samples[max(-lag, 0) :]
+    room[: len(kept)] = kept[: len(room)]
+    return silence
+
+
+def _read_whole(path: Path, read: Reader, channel: int | None, lower_rate: int | None) -> Audio:
+    if read is read_sound:
+        return read_sound(path, channel, WHOLE, lower_rate)
     if channel is not None and "channel" not in inspect.signature(read).parameters:
         raise ValueError("this format's reader cannot choose a channel")
     audio = read(path) if channel is None else read(path, channel=channel)

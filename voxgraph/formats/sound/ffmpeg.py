@@ -68,14 +68,29 @@ def stated_seconds(path: Path) -> float | None:
         return media.duration / av.time_base if media.duration else None
 
 
-def mp3_start(path: Path) -> tuple[int, int, int] | None:
-    """For an MP3: the byte at which its sound starts, the samples of delay that are dropped, and its rate."""
+def mp3_layout(path: Path) -> tuple[int, int, int, int] | None:
+    """For an MP3: its first byte of sound, the samples of delay that are dropped, its frames and its rate."""
     with _open(path, {}) as media:
         track = _sound_tracks(media)[0]
         if media.format.name != "mp3":
             return None
-        delay = round((track.start_time or 0) * track.time_base * track.codec_context.sample_rate)
-        return next(media.demux(track)).pos or 0, delay, track.codec_context.sample_rate
+        rate = track.codec_context.sample_rate
+        delay = round((track.start_time or 0) * track.time_base * rate)
+        starts = [packet.pos for packet in media.demux(track) if packet.size]
+        return (starts[0], delay, len(starts), rate) if starts else None
+
+
+def at_most_rate(blocks: Iterator[Block], rate: int) -> Iterator[Block]:
+    """One channel's blocks, brought down to this rate if theirs is higher, with no delay."""
+    converter = av.AudioResampler("flt", "mono", rate)
+    for block in blocks:
+        if block.rate <= rate:
+            yield block
+        else:
+            frame = av.AudioFrame.from_ndarray(block.channels, "flt", "mono")
+            frame.rate = block.rate
+            yield from (Block(lower.to_ndarray(), rate) for lower in converter.resample(frame))
+    yield from (Block(rest.to_ndarray(), rate) for rest in converter.resample(None))
 
 
 def decode(path: Path, size_was_checked: bool, ignore_size: bool) -> Iterator[Block]:

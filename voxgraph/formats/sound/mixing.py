@@ -1,14 +1,14 @@
 """From a decoder's blocks to one channel, with the checks that all sound gets."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from voxgraph.formats.sound.blocks import Block, check_length
 from voxgraph.formats.sound.channels import ChannelSurvey
 from voxgraph.formats.sound.clipping import clipped_samples
-from voxgraph.values.audio import Audio
+from voxgraph.values.audio import Audio, Conversation
 from voxgraph.values.doubt import flag
 
 MAX_RATE = 1_000_000
@@ -19,65 +19,85 @@ MAX_PLAUSIBLE_PEAK = 4
 MAX_FINITE_PEAK = 1e12
 
 
-class _Mix(NamedTuple):
-    """The mean of some channels, and what was seen on the way.
+@dataclass
+class _Mix:
+    """The mean of some channels, or of all, and what was seen on the way.
 
     Args:
         survey: Present where there were several channels.
         clipped: How many samples of a channel are clipped, on average.
     """
 
-    audio: Audio
-    survey: ChannelSurvey | None
-    clipped: float
-    peak: float
+    chosen: list[int] | None
+    survey: ChannelSurvey | None = None
+    clipped: float = 0.0
+    peak: float = 0.0
+    length: int = 0
+    rate: int = 0
+
+    def audio(self, blocks: Iterable[Block], lower_rate: int | None) -> Audio:
+        if not lower_rate:
+            return _joined(self._means(blocks))
+        from voxgraph.formats.sound.ffmpeg import at_most_rate
+
+        audio = _joined(at_most_rate(self._means(blocks), lower_rate))
+        whole_samples = self.length * audio.rate // self.rate
+        return Conversation(audio.samples[:whole_samples], audio.rate, file_duration=self.length / self.rate)
+
+    def _means(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        for channels, rate in blocks:
+            if not 0 < rate <= MAX_RATE:
+                raise ValueError(f"its sample rate of {rate} Hz is outside 1 to {MAX_RATE:,} Hz")
+            if self.chosen and not 0 <= (last := max(self.chosen)) < len(channels):
+                raise ValueError(f"it has no channel {last + 1}: choose from 1 to {len(channels)}")
+            channels = np.ascontiguousarray(channels[self.chosen] if self.chosen else channels)
+            for samples in channels:
+                lowest, highest = float(samples.min()), float(samples.max())
+                if not -MAX_FINITE_PEAK < lowest <= highest < MAX_FINITE_PEAK:
+                    time = (self.length + np.argmin(np.abs(samples) < MAX_FINITE_PEAK)) / rate
+                    raise ValueError(f"the sample at {time:.3f} s is NaN or infinite. Export the sound again")
+                self.peak = max(self.peak, highest, -lowest)
+                self.clipped += clipped_samples(samples, lowest, highest) / len(channels)
+            if len(channels) > 1:
+                self.survey = self.survey or ChannelSurvey(len(channels), rate)
+                self.survey.add(channels)
+                channels = (np.full(len(channels), 1 / len(channels), np.float32) @ channels)[None]
+            self.length, self.rate = self.length + channels.shape[1], rate
+            check_length(self.length)
+            yield Block(channels, rate)
 
 
-def one_channel(decode: Callable[[], Iterable[Block]], channel: int | None = None) -> Audio:
+def one_channel(
+    decode: Callable[[], Iterable[Block]], channel: int | None = None, lower_rate: int | None = None
+) -> Audio:
     """The chosen channel (from 1), or else the mean of those that can be averaged.
 
     Args:
         decode: It is called again if the mean of all channels turns out to be the wrong mix.
+        lower_rate: Sound at a higher rate is brought down to this one, and is never held at its own.
     """
-    mix = _mix(decode(), None if channel is None else [channel - 1])
+    mix = _Mix(None if channel is None else [channel - 1])
+    audio = mix.audio(decode(), lower_rate)
     if mix.survey and len(chosen := mix.survey.channels_to_average()) < mix.survey.channel_count:
-        del mix  # A long recording is not held twice.
-        mix = _mix(decode(), chosen)
-    if (share := mix.clipped / len(mix.audio.samples)) > MAX_CLIPPED_SHARE:
+        del audio  # A long recording is not held twice.
+        mix = _Mix(chosen)
+        audio = mix.audio(decode(), lower_rate)
+    if (share := mix.clipped / mix.length) > MAX_CLIPPED_SHARE:
         flag(f"the recording is clipped: {share:.1%} of its samples lie on flattened peaks")
     if mix.peak > MAX_PLAUSIBLE_PEAK:
         flag(f"the samples reach {mix.peak:.3g}, where full scale is 1")
-    return mix.audio
+    return audio
 
 
-def _mix(blocks: Iterable[Block], chosen: list[int] | None) -> _Mix:
+def _joined(blocks: Iterable[Block]) -> Audio:
     # A bytearray grows in place, so an unknown length costs no second copy. A lone block never enters it.
-    earlier, latest, length = bytearray(), np.zeros(0, np.float32), 0
-    survey, clipped, peak = None, 0.0, 0.0
-    for channels, rate in blocks:
-        if not 0 < rate <= MAX_RATE:
-            raise ValueError(f"its sample rate of {rate} Hz is outside 1 to {MAX_RATE:,} Hz")
-        if chosen is not None and not 0 <= max(chosen) < len(channels):
-            raise ValueError(f"it has no channel {max(chosen) + 1}: choose from 1 to {len(channels)}")
-        channels = np.ascontiguousarray(channels if chosen is None else channels[chosen])
-        for samples in channels:
-            lowest, highest = float(samples.min()), float(samples.max())
-            if not -MAX_FINITE_PEAK < lowest <= highest < MAX_FINITE_PEAK:
-                time = (length + np.argmin(np.abs(samples) < MAX_FINITE_PEAK)) / rate
-                raise ValueError(f"the sample at {time:.3f} s is NaN or infinite. Export the sound again")
-            peak = max(peak, highest, -lowest)
-            clipped += clipped_samples(samples, lowest, highest) / len(channels)
-        earlier += latest.data
-        if len(channels) == 1:
-            latest = channels[0]
-        else:
-            survey = survey or ChannelSurvey(len(channels), rate)
-            survey.add(channels)
-            latest = np.full(len(channels), 1 / len(channels), np.float32) @ channels
-        length += len(latest)
-        check_length(length)
-    if not length:
+    earlier, latest = bytearray(), None
+    for block in blocks:
+        if latest:
+            earlier += latest.channels[0].data
+        latest = block
+    if not latest:
         raise ValueError("it holds no samples")
     if earlier:
-        earlier += latest.data
-    return _Mix(Audio(np.frombuffer(earlier, np.float32) if earlier else latest, rate), survey, clipped, peak)
+        earlier += latest.channels[0].data
+    return Audio(np.frombuffer(earlier, np.float32) if earlier else latest.channels[0], latest.rate)

@@ -8,7 +8,6 @@ from voxgraph.formats.format import Format
 from voxgraph.formats.sound import sndfile
 from voxgraph.formats.sound.headers import check_header
 from voxgraph.formats.sound.mixing import one_channel
-from voxgraph.formats.sound.praat_clock import delayed, praat_lag
 from voxgraph.formats.sound.span import WHOLE, Span
 from voxgraph.values.audio import Audio
 from voxgraph.values.doubt import doubts, flag
@@ -19,22 +18,18 @@ MPEG_STARTS = (b"ID3", b"\xff")
 
 
 def read_sound(
-    path: Path, channel: int | None = None, span: Span = WHOLE, *, as_praat: bool = False
+    path: Path, channel: int | None = None, span: Span = WHOLE, lower_rate: int | None = None
 ) -> Audio:
-    """One channel of a file. Give a span other than the whole only where the file `seeks_exactly`.
-
-    Args:
-        as_praat: Put an MP3 on Praat's clock, and not on its container's.
-    """
+    """One channel of a file. Give a span other than the whole only where the file `seeks_exactly`."""
     # A file may be decoded more than once, and each fault is told only once.
     with doubts() as reasons:
-        audio = _decode(path, channel, span, praat_lag(path) if as_praat and _may_be_mpeg(path) else 0)
+        audio = _decode(path, channel, span, lower_rate)
     for reason in dict.fromkeys(reasons):
         flag(reason)
     return audio
 
 
-def _decode(path: Path, channel: int | None, span: Span, lag: int) -> Audio:
+def _decode(path: Path, channel: int | None, span: Span, lower_rate: int | None) -> Audio:
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
         if not head:
@@ -44,12 +39,12 @@ def _decode(path: Path, channel: int | None, span: Span, lag: int) -> Audio:
         flag("the header was never finished, as after a crash; the sound is read to the end of the file")
     elif not head.startswith(MPEG_STARTS):
         with suppress(sndfile.NeedsFFmpeg):
-            return one_channel(partial(sndfile.decode, path, span), channel)
+            return one_channel(partial(sndfile.decode, path, span), channel, lower_rate)
     from voxgraph.formats.sound import ffmpeg
 
     size_was_checked = head[8:12] == b"WAVE"
     decode = partial(ffmpeg.decode, path, size_was_checked, is_unfinished)
-    return span.cut(one_channel((lambda: delayed(decode(), lag)) if lag else decode, channel))
+    return span.cut(one_channel(decode, channel, lower_rate))
 
 
 def seeks_exactly(path: Path) -> bool:

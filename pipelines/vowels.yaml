@@ -18,6 +18,7 @@ steps:
     model: $model
     lexicon: $lexicon
     phones_column: phones
+    verbatim: false
 
   # After correcting the TextGrids, run this step alone: `voxgraph run vowel-formants`.
   vowels:

@@ -49,6 +49,10 @@ def open_inputs(pipeline: Pipeline, settings: Settings, problems: Problems) -> d
             elif path and settings.out and Path(path).resolve() == settings.out.resolve():
                 found = without_outputs(found, settings.out, pipeline)
             opened[source] = found
+    # Single files belong together whatever they are called, as `talk.wav` and `alignment.TextGrid` do.
+    singles = {source: found.items[0] for source, found in opened.items() if isinstance(found, OneRecording)}
+    for source, item in singles.items():
+        opened[source] = OneRecording((replace(item, id=next(iter(singles.values())).id),))
     return opened
 
 

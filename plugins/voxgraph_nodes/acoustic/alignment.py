@@ -24,7 +24,7 @@ def align(
     phones_column: str = "",
     least_confidence: Annotated[float, Range(0, 1)] = 0.4,
     for_training: bool = False,
-    verbatim: bool = False,
+    verbatim: bool | None = None,
     bundled: Bundled = ALIGNER,
 ) -> Alignment:
     """Find when each word and phone of a transcript is said.
@@ -41,7 +41,8 @@ def align(
         for_training: Move boundaries the whole way to the changes of sound, and keep every short silence as
             a pause, so that a model trained on them does not inherit this one's habits. Only names and notes
             are left out.
-        verbatim: Place every word as it is written, and leave nothing out.
+        verbatim: Place every word as it is written, and leave nothing out. By default this is so only with a
+            `phones_column`, which is for marking what should have been said.
         bundled: Which English model serves if none is given.
 
     >>> from voxgraph.testing import vowel
@@ -50,6 +51,7 @@ def align(
     """
     if for_training and not (transcript or text.strip()):
         transcript = own_transcript(audio)  # whose refusal does not suggest one text for a whole corpus
+    verbatim = bool(phones_column) and not for_training if verbatim is None else verbatim
     model = given_or_bundled(model, bundled)
     utterances = look_up_words(
         audio, transcript, model, lexicon, text=text, phones_column=phones_column, asides=not verbatim

@@ -1,6 +1,6 @@
 """One tier out of several, and tiers on the clock of an MP3."""
 
-from voxgraph import Audio, Recording, Segments, Tiers, internal
+from voxgraph import Recording, Segments, Tiers, internal
 
 
 def tier(source: Tiers | Recording, *, name: str = "phones") -> Segments:
@@ -24,9 +24,9 @@ def tier(source: Tiers | Recording, *, name: str = "phones") -> Segments:
 
 
 @internal
-def in_register(audio: Audio, tiers: Tiers) -> Tiers:
-    """Move labels that were made on another program's decoding of an MP3 to this recording's clock."""
-    return audio.in_register(tiers) if isinstance(audio, Recording) else tiers
+def in_register(audio: Recording, tiers: Tiers | None = None) -> Tiers | None:
+    """Move any labels that were made on another program's decoding of an MP3 to this recording's clock."""
+    return audio.in_register(tiers) if tiers else None
 
 
 @internal

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from voxgraph import Array, Audio, Conversation, Corpus, Frames, Item, Segments, Tiers, internal
-from voxgraph_nodes.corpus.tiers import in_register
+from voxgraph import Array, Audio, Conversation, Corpus, Frames, Item, Recording, Segments, Tiers, internal
 from voxgraph_nodes.phones import is_pause, kinds_of
 from voxgraph_nodes.signal.resampling import resample
 from voxgraph_nodes.signal.spans import merged
@@ -38,6 +37,10 @@ def speakers_tiers(
             words = next((tiers[one] for one in spellings if one in tiers), Segments.of([], phones.duration))
             found[name] = SpeakerTiers(phones, words)
     return found
+
+
+def in_register(audio: Audio, tiers: Tiers) -> Tiers:
+    return audio.in_register(tiers) if isinstance(audio, Recording) else tiers
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,10 @@ from typing import Annotated
 import numpy as np
 
 from voxgraph import Array, Audio, Frames, Range, Segments, Table, Tiers, flag, internal, note_rate
-from voxgraph_nodes.corpus.tiers import in_register
 from voxgraph_nodes.voice.formants import WINDOW_SECONDS, FormantCeiling, formants_and_bandwidths_at
 from voxgraph_nodes.voice.grid import values_at
 from voxgraph_nodes.vowels.contexts import labelled_vowels
-from voxgraph_nodes.vowels.speakers import speakers_tiers
+from voxgraph_nodes.vowels.speakers import in_register, speakers_tiers
 
 CEILINGS_HZ = (4250, 4500, 4750, 5000, 5250, 5500, 5750, 6000, 6500, 7000, 7500, 8000)
 POINTS = (20.0, 35.0, 50.0, 65.0, 80.0)

@@ -103,6 +103,74 @@ def test_speakers_tiers_are_read_back(tmp_path, suffix):
     assert turns_of(voxgraph.load(path, Transcript)) == TURNS
 
 
+SAID = [(0, 1, "some words")]
+
+
+@pytest.mark.parametrize(
+    ("names", "speakers"),
+    [
+        ("Ann, Interviewer - Bob", "Ann, Interviewer - Bob"),
+        ("Ann, Ann - words, Ann - German, Bob", "Ann, Bob"),
+        ("Ann - utterances, Bob - words, Bob - phones, remarks", "Ann, Bob"),
+        ("Ann speech, Ann free translation, Bob speech, Bob notes", "Ann speech, Bob speech"),
+        ("Ann - ref, Ann - phrase-txt-qaa, Ann - phrase-gls-en, Ann - word-txt-qaa, Bob - tx", "Ann, Bob"),
+    ],
+)
+def test_no_speaker_is_lost_or_made_up_from_the_names_of_tiers(tmp_path, names, speakers):
+    voxgraph.save(
+        Tiers(tuple(Segments.of(SAID, 1, name) for name in names.split(", "))), tmp_path / "x.TextGrid"
+    )
+    assert voxgraph.load(tmp_path / "x.TextGrid", Transcript).speakers == tuple(speakers.split(", "))
+
+
+def test_elans_tiers_are_named_after_their_speaker_at_any_depth(put):
+    text = (
+        FILES["x.eaf"]
+        .replace('"Bob"', '"tx@Bob"')
+        .replace("</TIME_ORDER>", '</TIME_ORDER><TIER TIER_ID="words" PARENT_REF="German"/>')
+    )
+    assert voxgraph.load(put("x.eaf", text), Tiers).names == (
+        "Ann - words",
+        "Ann - German",
+        "Ann",
+        "Bob - tx",
+    )
+    assert turns_of(voxgraph.load(put("x.eaf", text), Transcript)) == TURNS
+
+
+def test_words_that_share_the_times_of_their_utterance_stay_together(tmp_path):
+    voxgraph.save(
+        tiers_of(Ann_words=[(0, 1, "elephants")] * 20, Bob_words=[(0, 1, "no")]), tmp_path / "x.eaf"
+    )
+    assert voxgraph.load(tmp_path / "x.eaf", Transcript).speakers == ("Ann", "Bob")
+
+
+def test_a_word_list_keeps_its_times_and_an_earlier_alignment_does_not(tmp_path):
+    words = [(0, 0.2, "heed"), (0.8, 1, "hid")]
+    voxgraph.save(tiers_of(elicited=words), tmp_path / "list.eaf")
+    voxgraph.save(tiers_of(words=words), tmp_path / "aligned.eaf")
+    assert list(voxgraph.load(tmp_path / "list.eaf", Transcript).utterances) == words
+    assert voxgraph.load(tmp_path / "aligned.eaf", Transcript).utterances is None
+
+
+def test_rolling_captions_give_each_line_once(put):
+    cues = [
+        (0, 300, "no"),
+        (300, 310, "no"),
+        (310, 600, "no\nno way"),
+        (600, 610, "no way"),
+        (610, 700, "no way\nso"),
+        (700, 900, "so"),
+    ]
+    text = "".join(f"00:00.{start:03} --> 00:00.{end:03}\n{words}\n\n" for start, end, words in cues)
+    assert voxgraph.load(put("x.vtt", f"WEBVTT\n\n{text}"), Transcript).text == "no no way so so"
+
+
+@pytest.mark.filterwarnings("error")
+def test_chats_morphology_is_not_checked(put):
+    assert turns_of(voxgraph.load(put("x.cha", FILES["x.cha"].replace("%com", "%mor")), Transcript)) == TURNS
+
+
 def test_an_alignment_is_written_as_subtitles_of_phrases(tmp_path):
     words = [(0, 0.1, "a<b"), (0.1, 0.2, "won"), (0.8, 0.9, "yes")]
     tiers = tiers_of(Ann_words=words, Ann_phones=[(0, 0.1, "EY")], Bob_words=[(0.5, 0.6, "no")])

@@ -44,6 +44,7 @@ def assert_same_words(found, expected, delay=0.0):
         ("[00:01:12] Dr. Ann Lee: So", [("time", "[00:01:12]"), ("name", "Dr. Ann Lee")]),
         ("Speaker 1  0:03", [("name", "Speaker 1"), ("time", "0:03")]),
         ("SPEAKER_00 (01:12): so", [("name", "SPEAKER_00"), ("time", "(01:12)")]),
+        ("Lee, Ann: So", [("name", "Lee, Ann")]),
         ("12 B:\tso. Ann: no", [("time", "12"), ("name", "B"), ("name", "Ann")]),
         ("so {LG} <cough> (( )) (0.4)", [("note", note) for note in ("{LG}", "<cough>", "(( ))", "(0.4)")]),
         ("th- the well-fed -- cat--", [("false start", "th-")]),
@@ -51,11 +52,39 @@ def assert_same_words(found, expected, delay=0.0):
     ],
 )
 def test_what_may_not_have_been_said_is_found(line, asides):
-    found = [(kind, text) for kind, text in parts(line) if kind]
-    assert [text for _, text in found] == [text for _, text in asides]
-    assert [kind for kind, text in found if "(01" not in text] == [
-        k for k, text in asides if "(01" not in text
-    ]
+    assert [(kind, text) for kind, text in parts(line) if kind] == asides
+
+
+@pytest.mark.parametrize(
+    ("text", "asides"),
+    [
+        (
+            "Tape 7\n\nDate: 3 March\nPlace: Leeds\n\nAnn: So",
+            ["Tape 7", "Date: 3 March", "Place: Leeds", "Ann"],
+        ),
+        ("Ann: Hi.\nBob: Hello.\n\nCy: So", ["Ann", "Bob", "Cy"]),
+        ("0:01 Speaker 1\nSo then\n0:05 Ann\nNo", ["0:01", "Speaker 1", "0:05", "Ann"]),
+        ("ANN LEE\nSo then.\n\nGuest 2\nNo.", ["ANN LEE", "Guest 2"]),
+        ("We bought it at the big Garage: a spoon", []),
+        ("Heed\nHid\nHEAD\nHAD\nHOD", []),
+        ("0:01 So\n0:02 Then\n0:03 No", ["0:01", "0:02", "0:03"]),
+    ],
+)
+def test_headers_and_names_on_lines_of_their_own_are_found(reading, text, asides):
+    (utterance,) = look_up_words(reading, text=text, asides=True)
+    assert list(dict.fromkeys(word.aside[1] for word in utterance.words if word.aside)) == asides
+
+
+def test_a_pipeline_that_marks_expected_phones_gets_every_word(reading):
+    text = f"{reading.transcript.text} Several purple umbrellas"
+    assert (
+        align(reading, text=text, phones_column="phones", least_confidence=0).words["word"][-1] == "umbrellas"
+    )
+
+
+def test_tiers_that_hold_no_transcript_are_named(reading):
+    with pytest.raises(ValueError, match="Of the tiers gloss, name one with audio"):
+        align(replace(reading, transcript=None, tiers=Tiers((Segments.of([], 1, "gloss"),))))
 
 
 def test_names_times_notes_and_a_title_are_listed_and_move_nothing(reading, plain, halves):

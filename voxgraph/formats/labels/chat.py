@@ -8,6 +8,8 @@ from voxgraph.formats.text import read_text
 from voxgraph.values.segments import Tiers
 
 LINE = re.compile(r"[@%\t ].*|\*[^\s:]+:\s.*|")
+# The library would warn of each `%mor` that does not fit its utterance.
+DEPENDENT_LINE = re.compile(r"\n%.*(?:\n[\t ].*)*")
 BULLET = re.compile(r"\x15(\d+)_(\d+)\x15")
 # A laugh or another event, and speech that was not understood or not written down.
 NOTE = re.compile(r"&=(\S+)|\b(xxx|yyy|www)\b")
@@ -25,10 +27,8 @@ def chat_turns(text: str) -> list[tuple[str, tuple[int, int] | None, str]]:
             raise ValueError(f"line {number} should start with *NAME:, %, @ or a tab, not '{line[:60]}'")
         if any(int(end) < int(start) for start, end in BULLET.findall(line)):
             raise ValueError(f"line {number} ends before it starts")
-    turns = []
-    for utterance in CHAT.from_strs(
-        [FALSE_START.sub(r"\1-", text)], parallel=False, strict=False
-    ).utterances():
+    turns, main_lines = [], FALSE_START.sub(r"\1-", DEPENDENT_LINE.sub("", text))
+    for utterance in CHAT.from_strs([main_lines], parallel=False, strict=False).utterances():
         words = NOTE.sub(lambda note: f"[{note[1] or note[2]}]", PLUS.sub(" ", utterance.audible or ""))
         if utterance.participant and any(map(str.isalpha, words)):
             turns.append((utterance.participant, utterance.time_marks, " ".join(words.split())))

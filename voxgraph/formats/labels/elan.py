@@ -1,5 +1,6 @@
 """ELAN's annotation files. Times are in milliseconds, and each is kept once, in a slot."""
 
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from voxgraph.formats.labels.tiers import labelled, tier_of
 from voxgraph.formats.text import read_text
 from voxgraph.values.segments import Tiers
 
+DEEPEST_TIER = 10  # in steps from parent to child
 DOCUMENT = {
     "AUTHOR": "",
     "DATE": "1970-01-01T00:00:00Z",  # It is required, and the same tiers should give the same bytes.
@@ -20,7 +22,7 @@ DOCUMENT = {
 
 
 def read_elan(path: Path) -> Tiers:
-    """A tier that depends on another is named after both, as `Ann - translation` is."""
+    """A tier that depends on `Ann`, or that is called `translation@Ann`, is named `Ann - translation`."""
     text = read_text(path)
     try:
         root = ElementTree.fromstring(text)
@@ -35,6 +37,7 @@ def read_elan(path: Path) -> Tiers:
         times[note.get("ANNOTATION_ID")] = [slots.get(note.get(f"TIME_SLOT_REF{n}"), "") for n in (1, 2)]
     for note in root.iter("REF_ANNOTATION"):
         times[note.get("ANNOTATION_ID")] = times.get(note.get("ANNOTATION_REF"), ["", ""])
+    parents = {tier.get("TIER_ID", ""): tier.get("PARENT_REF") for tier in root.iter("TIER")}
     for tier in root.iter("TIER"):
         name, parent, spans = tier.get("TIER_ID", ""), tier.get("PARENT_REF"), []
         for note in tier.iterfind("ANNOTATION/*"):
@@ -44,9 +47,17 @@ def read_elan(path: Path) -> Tiers:
             elif not parent:  # The parts of a parent's annotation need no times of their own.
                 line = text.count("\n", 0, max(text.find(f'ANNOTATION_ID="{id}"'), 0)) + 1
                 raise ValueError(f"line {line}: the annotation '{id}' needs a start, and an end after it")
-        role, _, speaker = name.partition("@")
-        tiers.append(tier_of(spans, f"{speaker or parent} - {role}" if parent else name))
+        tiers.append(tier_of(spans, _full_name(name, parents)))
     return Tiers(tuple(tiers))
+
+
+def _full_name(name: str, parents: Mapping[str, str | None]) -> str:
+    role, _, speaker = name.partition("@")
+    topmost = name
+    for _ in range(DEEPEST_TIER):
+        topmost = parents.get(topmost) or topmost
+    speaker = speaker or (topmost.rpartition("@")[2] if topmost != name else "")
+    return f"{speaker} - {role}" if speaker else name
 
 
 def write_elan(tiers: Tiers) -> bytes:

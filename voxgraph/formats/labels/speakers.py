@@ -1,9 +1,12 @@
 """Which tiers hold what people said, and who said it."""
 
+import math
+import re
 from collections.abc import Iterable
 
 from voxgraph.formats.labels.tiers import (
     PHONE_TIER_NAMES,
+    TEXT_TIER_NAMES,
     WORD_TIER_NAMES,
     has_phrases,
     labelled,
@@ -13,11 +16,12 @@ from voxgraph.formats.labels.tiers import (
 )
 from voxgraph.values.segments import Segments, Tiers
 
-# Tiers with these names are about the speech, and are nobody's speech.
-OTHER_TIER_NAMES = (
-    *("comment", "comments", "note", "notes", "noise", "events", "overlaps", "style", "topic"),
+# A tier with one of these words in its name is about the speech, and is nobody's speech.
+OTHER_TIER_WORDS = {
+    *("comment", "comments", "note", "notes", "noise", "events", "overlaps", "style", "topic", "title"),
     *("translation", "gloss", "ipa", "syllable", "syllables", *PHONE_TIER_NAMES),
-)
+    *("ref", "ft", "segnum", "gls", "morph"),  # Toolbox's and FLEx's
+}
 PHRASE_GAP_SECONDS = 0.4
 LONGEST_PHRASE = 84  # characters, or two lines of a subtitle
 
@@ -31,25 +35,56 @@ def tiers_of_turns(turns: Iterable[tuple[str, float, float, str]]) -> Tiers:
     return Tiers(tuple(tier_of(spans, name or nobody) for name, spans in found.items()))
 
 
+def _name_words(tier: Segments) -> list[str]:
+    return re.findall(r"[^\W\d_]+", role_of(tier))
+
+
+def _text_role(tier: Segments) -> str:
+    """The one of `TEXT_TIER_NAMES` that a tier is named for, as `words` and `Ann - phrase-txt-en` are."""
+    words = [role_of(tier), *(_name_words(tier) if " - " in tier.name else ())]
+    return next((role for role in TEXT_TIER_NAMES[::-1] if role in words), "")
+
+
+def holds_words(tier: Segments) -> bool:
+    """Whether it is named as a tier of single words, such as an earlier alignment has."""
+    return _text_role(tier) in WORD_TIER_NAMES
+
+
 def speaker_of(tier: Segments) -> str:
     """Ann, for the tiers `Ann` and `Ann - words`, and nobody for `words`."""
-    return (tier.name.rpartition(" - ")[0] if role_of(tier) in WORD_TIER_NAMES else tier.name).strip()
+    return (tier.name.rpartition(" - ")[0] if _text_role(tier) else tier.name).strip()
 
 
 def speech_tiers(tiers: Tiers) -> list[Segments]:
-    """A tier for each speaker: those that are named for text or words, or else those named as people are."""
-    intervals = [labelled(tier) for tier in tiers if not tier.points]
-    for role in WORD_TIER_NAMES:
-        if named := {speaker_of(tier): tier for tier in intervals[::-1] if role_of(tier) == role}:
-            return list(named.values())[::-1]  # Of two tiers with one name, the first counts.
+    """A tier for each speaker: one that is named for their text, or after them, or for their words."""
     if (sole := sole_tier(tiers, excluding=PHONE_TIER_NAMES)) is not None and has_phrases(sole):
         return [labelled(sole)]
-    others = [
-        tier
-        for tier in intervals
-        if len(tier) and " - " not in tier.name and role_of(tier) not in OTHER_TIER_NAMES
+    usable = [
+        labelled(tier)
+        for tier in tiers
+        if not tier.points
+        and (role_of(tier) in TEXT_TIER_NAMES or OTHER_TIER_WORDS.isdisjoint(_name_words(tier)))
     ]
-    return others if any(map(has_phrases, others)) else []
+    named = sorted(filter(_text_role, usable), key=lambda tier: TEXT_TIER_NAMES.index(_text_role(tier)))
+    if named and not speaker_of(named[0]):
+        return named[:1]
+    people = [speaker_of(tier) for tier in usable]
+    # `Ann - German` is about Ann's speech, but `Interviewer - Bob` is a name.
+    plain = [
+        tier
+        for tier in usable
+        if len(tier)
+        and not _text_role(tier)
+        and (" - " not in tier.name or tier.name.rpartition(" - ")[0] not in people)
+    ]
+    # Beside `Ann - words`, a tier `Bob` is known to be a speaker's if there is a tier `Ann` too.
+    are_people = not named or not set(map(speaker_of, named)).isdisjoint(map(speaker_of, plain))
+    plain = plain if are_people and any(map(has_phrases, plain)) else []
+    chosen: dict[str, Segments] = {}
+    for tier in sorted([*named, *plain], key=holds_words):
+        if speaker_of(tier):
+            chosen.setdefault(speaker_of(tier), tier)
+    return sorted(chosen.values(), key=usable.index)
 
 
 def spoken_phrases(tier: Segments) -> Segments:
@@ -58,11 +93,9 @@ def spoken_phrases(tier: Segments) -> Segments:
         return tier
     phrases: list[tuple[float, float, str]] = []
     for start, end, word in tier:
-        if (
-            phrases
-            and start - phrases[-1][1] < PHRASE_GAP_SECONDS
-            and len(phrases[-1][2] + word) < LONGEST_PHRASE
-        ):
+        gap, text = (start - phrases[-1][1], phrases[-1][2] + word) if phrases else (math.inf, word)
+        # ELAN's words may all have the times of their utterance.
+        if gap < 0 or (gap < PHRASE_GAP_SECONDS and len(text) < LONGEST_PHRASE):
             phrases[-1] = phrases[-1][0], end, f"{phrases[-1][2]} {word}"
         else:
             phrases.append((start, end, word))

@@ -2,15 +2,18 @@
 
 import html
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from voxgraph.formats.labels.speakers import speaker_of, speech_tiers, spoken_phrases, tiers_of_turns
 from voxgraph.formats.labels.tiers import labelled
 from voxgraph.formats.text import read_text
 from voxgraph.values.segments import Tiers
 
+HELD_MILLISECONDS = 10
 CLOCK = r"\d+(?::\d\d?){1,2}[.,]\d+"
-VOICE = re.compile(r"<v(?:\.\S+)?\s+([^<>]+)>")
+VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s++([^<>]+)>")
 # Other words in angle brackets, such as `<cough>`, are the transcriber's notes.
 STYLE = re.compile(rf"(?i)</?(?:[bcisu]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|</v>|<{CLOCK}>")
 # What WebVTT has outside its cues: the header, comments, styles, and the line that names a cue.
@@ -36,16 +39,29 @@ def read_subtitles(path: Path) -> Tiers:
                 raise ValueError(
                     f"line {number} should be a start and an end, as in {example}, not '{line[:60]}'"
                 )
+    text = re.sub(r"\n{3,}", "\n\n", text)  # The library's time grows with the square of their number.
     cues = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     if not cues and text.strip():
         raise ValueError("no line has a start and an end with --> between them. Save plain words as .txt")
     turns = []
-    for cue in cues:
-        parts = ["", *VOICE.split(cue.plaintext)]
+    for cue, new_text in _without_rolling(cues):
+        parts = ["", *VOICE.split(new_text)]
         for name, words in zip(parts[::2], parts[1::2]):
             if words := " ".join(html.unescape(words).split()):
                 turns.append((html.unescape(name).strip(), cue.start / 1000, cue.end / 1000, words))
     return tiers_of_turns(turns)
+
+
+def _without_rolling(cues: Iterable[Any]) -> Iterator[tuple[Any, str]]:
+    """Each cue's new text. YouTube holds each line for an instant, and shows it again above the next."""
+    earlier = held = ""
+    for cue in cues:
+        text = cue.plaintext.strip()
+        if cue.duration <= HELD_MILLISECONDS and text == earlier:
+            held = text
+        else:
+            earlier, held = text.removeprefix(held).strip(), ""
+            yield cue, earlier
 
 
 def write_subtitles(tiers: Tiers, kind: str) -> bytes:

@@ -9,10 +9,12 @@ from dataclasses import replace
 from voxgraph.values.segments import Segments, Tiers
 
 PHONE_TIER_NAMES = ("phones", "phone", "phonemes", "phoneme", "segments", "mau")
-WORD_TIER_NAMES = (
-    *("utterances", "utterance", "sentences", "sentence", "transcript", "transcription", "text", "tx"),
-    *("words", "word", "ort", "ort-mau"),
+PHRASE_TIER_NAMES = (
+    *("utterances", "utterance", "sentences", "sentence"),
+    *("transcript", "transcription", "text", "tx", "txt", "orth"),
 )
+WORD_TIER_NAMES = ("words", "word", "ort", "ort-mau")
+TEXT_TIER_NAMES = (*PHRASE_TIER_NAMES, *WORD_TIER_NAMES)
 DEFAULT_TIER_NAME = "labels"  # The tier of a file that does not name it.
 PHONE_IN_CONTEXT = re.compile(r"[^-+\s]+-([^-+\s]+)\+[^-+\s]\S*")
 
@@ -63,7 +65,7 @@ def phone_tier(tiers: Tiers, name: str = "") -> Segments | None:
     """The labelled intervals of the tier of phones. HTK's `k-ae+t` and HTS's full contexts become `ae`."""
     tier = tiers[name] if name else find_tier(tiers, (*PHONE_TIER_NAMES, DEFAULT_TIER_NAME))
     if tier is None:
-        tier = sole_tier(tiers, excluding=WORD_TIER_NAMES)
+        tier = sole_tier(tiers, excluding=TEXT_TIER_NAMES)
     if tier is None:
         return None
     tier = labelled(tier)

@@ -15,15 +15,13 @@ from voxgraph.formats.labels.line_formats import (
     read_lab,
     read_tabbed,
 )
-from voxgraph.formats.labels.speakers import speaker_of, speech_tiers, spoken_phrases
+from voxgraph.formats.labels.speakers import holds_words, speaker_of, speech_tiers, spoken_phrases
 from voxgraph.formats.labels.subtitles import read_subtitles
 from voxgraph.formats.labels.textgrid import read_textgrid
 from voxgraph.formats.labels.tiers import (
     PHONE_TIER_NAMES,
-    WORD_TIER_NAMES,
     has_phrases,
     labelled,
-    role_of,
     sole_tier,
     tier_of,
 )
@@ -43,9 +41,7 @@ def is_timed(text: str, suffix: str) -> bool:
     """Whether the text of a `.txt`, `.lab` or `.cha` file is labels with times, and not just words."""
     if suffix == ".cha":
         return all(times for _, times, _ in chat_turns(text))
-    first_lines = [line for line in text.lstrip().split("\n", LINES_SEEN)[:LINES_SEEN] if line.strip()] or [
-        ""
-    ]
+    first_lines = list(filter(str.strip, text.lstrip().split("\n", LINES_SEEN)[:LINES_SEEN])) or [""]
     first = first_lines[0]
     # One bad line, even the first, must not turn labels into words.
     pattern = SPACE_SEPARATED if suffix == ".lab" else AUDACITY
@@ -71,11 +67,13 @@ def plain_transcript(text: str, suffix: str) -> Transcript:
 
 
 def tiers_transcript(tiers: Sequence[Segments], suffix: str) -> Transcript:
-    """The labels of each speaker's tier, as text. Labels of several words are utterances, with times."""
+    """Each speaker's labels, as text and as utterances. Points and a lone tier `words` give no times."""
     tiers, slack = list(map(labelled, tiers)), SLACK_SECONDS.get(suffix, 0.0)
     if len(tiers) == 1:
-        return Transcript(" ".join(tiers[0].labels), tiers[0] if has_phrases(tiers[0]) else None, slack=slack)
-    tiers = [spoken_phrases(tier) if role_of(tier) in WORD_TIER_NAMES else tier for tier in tiers]
+        (tier,) = tiers
+        has_times = has_phrases(tier) or (len(tier) and not (tier.points or holds_words(tier)))
+        return Transcript(" ".join(tier.labels), spoken_phrases(tier) if has_times else None, slack=slack)
+    tiers = [spoken_phrases(tier) if holds_words(tier) else tier for tier in tiers]
     turns = sorted((*span, speaker_of(tier)) for tier in tiers for span in tier)
     merged = tier_of(
         (turn[:3] for turn in turns), "utterances", max((tier.duration for tier in tiers), default=0)

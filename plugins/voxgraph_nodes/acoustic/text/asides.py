@@ -7,27 +7,34 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, takewhile
 
 from voxgraph_nodes.acoustic.text.words import Reader, Word
 
 MOST_TITLE_LINES = 6
+MOST_HEADER_LINES = 16
 MOST_TITLE_WORDS = 12
 TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,-]\d{1,3})?"
 STAMP = rf"[\[(#]?{TIME}(?: *(?:-+>?|–) *{TIME})?[\])#]?"
 NAME_WORD = r"[^\W\d_][\w.'’-]{0,30}"
 CAPITALISED = r"[A-ZÀ-Þ][\w.'’-]{0,30}"
+FULL_NAME = rf"{CAPITALISED}(?:,? (?:{CAPITALISED}|\d+)){{0,3}}"
 BEFORE_COLON = rf"(?= ?(?:{STAMP}|[(\[][^\n()\[\]]{{1,40}}[)\]])? ?:(?![\d/:]))"
 # A line may open with its number or its time, and then a name before a colon, a tab or a closing time.
 LINE_START = re.compile(
     rf"[\s>*–-]*+(?P<time>{STAMP}|\d+\.?(?=\s))?[\s-]*+"
     rf"(?P<name>{NAME_WORD}(?: (?:{NAME_WORD}|#?\d+)){{0,3}}?{BEFORE_COLON}"
-    rf"|{CAPITALISED}(?: (?:{CAPITALISED}|\d+)){{0,3}}(?=\t|\s+{STAMP}\s*$))"
+    rf"|{FULL_NAME}(?:{BEFORE_COLON}|(?=\t|\s++{STAMP}\s*$)))"
+)
+# A name may have a line to itself above a sentence, if it is in capitals, has a number or follows a time.
+NAME_LINE = re.compile(
+    rf"(?m)^(?:{STAMP} +|(?=[^a-zß-ÿ\n]+$|.*\d *$)){FULL_NAME}(?<!\.)(?= *\n(?!{STAMP}).*[a-zß-ÿ])"
 )
 ASIDE = re.compile(
+    rf"(?![\[(]{TIME}[\])])"
     r"(?P<note>\[[^\[\]]*\]|\(\([^()]*\)\)|\([^()]*\)|\{[^{}]*\}|<[^<>]*>|\*[^*\s][^*]{0,40}\*(?!\w)|[♪♫]+"
     r"|(?<!\d)(?<!\d )[=+°@]+(?! ?\d))"  # These signs mark latching, soft speech and laughs as well.
-    rf"|(?<![\w:])(?P<time>{STAMP})(?![\w:])"
+    rf"|(?<![\w:])(?P<time>{STAMP})(?!\w|(?<=\d):)"
     r"|(?<![\w'’-])(?P<false_start>[^\W\d_][\w'’]*-)(?![\w-])"
     rf"|(?<!\S)(?P<name>{CAPITALISED}(?: \d+)?){BEFORE_COLON}"
 )
@@ -36,10 +43,18 @@ SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 
 def read_with_asides(reader: Reader, text: str) -> list[Word]:
     """The words of a text, with those of its asides marked. An aside has at least one word."""
-    words, lines = [], text.strip().split("\n")
-    titles = [("title", line.strip()) for line in lines[: title_lines(lines)]]
-    for kind, written in chain(titles, *map(parts, lines[len(titles) :])):
-        if not kind or (kind == "false start" and reader.listed(written)):
+    with_colons, count = NAME_LINE.subn(r"\g<0>:", text)
+    words, lines = [], (with_colons if count > 1 else text).strip().split("\n")
+    titles = [("title", line.strip()) for line in lines[: header_lines(lines) or title_lines(lines)]]
+    found = list(chain(titles, *map(parts, lines[len(titles) :])))
+    # One colon inside a sentence is no sign of speakers.
+    has_names = any(map(LINE_START.match, lines)) or sum(kind == "name" for kind, _ in found) > 1
+    for kind, written in found:
+        if (
+            not kind
+            or (kind == "false start" and reader.listed(written))
+            or (kind == "name" and not has_names)
+        ):
             for sentence in SENTENCE_END.split(written):
                 own = reader.read(sentence)
                 words += [*own[:-1], *(replace(word, ends_sentence=True) for word in own[-1:])]
@@ -51,6 +66,22 @@ def read_with_asides(reader: Reader, text: str) -> list[Word]:
                     own = reader.read(written)
             words += [replace(word, aside=(kind, written)) for word in own or [Word(written, ())]]
     return words
+
+
+def header_lines(lines: Sequence[str]) -> int:
+    """How many lines are a block of details such as `Date: 3 March`, whose labels no later turn has."""
+    phrases = takewhile(
+        lambda line: len(line.split()) <= MOST_TITLE_WORDS and not line.rstrip().endswith((".", "?", "!")),
+        lines[:MOST_HEADER_LINES],
+    )
+    for length in [number for number, line in enumerate(phrases) if not line.strip()]:
+        labels, names = (
+            {opening["name"] for opening in map(LINE_START.match, part) if opening}
+            for part in (lines[:length], lines[length:])
+        )
+        if names and len(labels - names) > 1:
+            return length
+    return 0
 
 
 def title_lines(lines: Sequence[str]) -> int:

@@ -90,6 +90,8 @@ def own_transcript(audio: Audio, advice: str = "Put") -> Transcript:
     """The transcript that was read with a recording."""
     if isinstance(audio, Recording) and audio.transcript:
         return audio.transcript
+    if isinstance(audio, Recording) and audio.tiers:
+        advice = f"Of the tiers {', '.join(audio.tiers.names)}, name one with audio.text_tier=NAME. {advice}"
     raise ValueError(
         f"there is no transcript. {advice} a transcript of the same name beside the recording, or use a "
         "manifest with a text column"

@@ -115,4 +115,4 @@ outputs:
   vowels: $vowels
   phones: $phones
 
-report: [comparison, edits, vowels, warp]
+report: [comparison, edits, vowels]

@@ -27,6 +27,9 @@ steps:
   # 5. Move each boundary to the change of sound near it, and give each speaker their own tiers.
   refined: {use: refine_boundaries, audio: $audio, paths: $aligned, transcript: $transcript, model: $model}
 
+  # Drawn by --report.
+  places: {use: draw_alignments, alignments: $refined}
+
 outputs:
   alignment: $refined.tiers
   # From 0 to 1, for each word and for each recording.
@@ -38,4 +41,4 @@ outputs:
   left_out: $refined.left_out
 
 show: [guesses]
-report: [audio]
+report: [places, audio]

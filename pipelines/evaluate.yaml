@@ -37,6 +37,7 @@ steps:
   profile: {use: likelihood-profile.yaml, audio: $examples}
 
   # Drawn by --report.
+  verdict: {use: draw_evaluation, result: $result}
   bars: {use: draw_importance, importance: $result.importance}
   curves: {use: draw_profile, profile: $profile}
 
@@ -51,4 +52,4 @@ outputs:
   roc: $result.roc
   calibration: $result.calibration
 show: [confusion, summary, performance]
-report: [summary, performance, confusion, bars, curves]
+report: [verdict, bars, curves, performance, audio]

@@ -12,5 +12,9 @@ steps:
   predictions: {use: predict, audio: $audio, model: $model}
   decisions: {use: decide, predictions: $predictions, per: $per, speaker: $speaker, positive: $positive, threshold: $threshold}
 
+  # Drawn by --report.
+  overview: {use: draw_predictions, predictions: $decisions}
+
 outputs: {predictions: $decisions}
 show: {predictions: $decisions}
+report: [overview, audio]

@@ -39,6 +39,7 @@ steps:
   summary: {use: summarise_reading, scores: $marks.scores, faults: $feedback.faults, pitch: $pitch}
 
   # Drawn by --report.
+  commonest: {use: draw_readings, faults: $feedback.faults}
   marked:
     use: draw_pronunciation
     audio: $audio
@@ -61,4 +62,4 @@ outputs:
   guesses: $refined.guesses
 
 show: [practice, summary, guesses]
-report: [marked, faults, summary]
+report: [commonest, marked, faults, summary]

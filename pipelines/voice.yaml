@@ -53,5 +53,8 @@ steps:
 
   measures: {use: as_measures, parts: [$tracks, $jitter, $shimmer, $rate, $spectrum]}
 
+  # Drawn by --report.
+  overview: {use: draw_voices, measures: $measures}
+
 outputs: [measures]
-report: [audio, sounding, syllables, pitch, formants, intensity, harmonicity]
+report: [overview, audio, sounding, syllables, pitch, formants, intensity, harmonicity]

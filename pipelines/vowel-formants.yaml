@@ -29,5 +29,8 @@ steps:
   # ... and the clearest analyses are taken, guided by the speaker and by that vowel's other tokens.
   vowels: {use: vowel_table, tokens: $tokens}
 
+  # Drawn by --report.
+  charts: {use: draw_vowels, vowels: $vowels}
+
 outputs: [vowels]
-report: [audio, textgrids]
+report: [charts, audio, textgrids]

@@ -29,6 +29,9 @@ steps:
     points: $points
     formant_ceiling_hz: $formant_ceiling_hz
 
+  # Drawn by --report.
+  charts: {use: draw_vowels, vowels: $vowels}
+
 outputs:
   alignment: $aligned.tiers
   vowels: $vowels
@@ -38,4 +41,4 @@ outputs:
   left_out: $aligned.left_out
 
 show: [guesses]
-report: [audio]
+report: [charts, audio]

@@ -1,11 +1,30 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
 
 import voxgraph
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+QUIET += ["--disable-component-update", "--disable-sync"]
+OFFLINE = {"network.dns.disabled": True, "network.connectivity-service.enabled": False}
+# An ordinary Firefox cannot pretend to other settings.
+AS_THEY_ARE = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+CONTEXTS = {"chromium": {"offline": True}, "firefox": AS_THEY_ARE}
+RATE = 16000
+# In place of the loudspeaker, a tape on which each sample can be read.
+TAPE = f"""
+window.AudioContext = class extends OfflineAudioContext {{
+  constructor() {{ super(1, 4 * {RATE}, {RATE}); window.tape = this; }}
+  resume() {{}}
+}};
+const begin = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (...times) {{
+  window.started = true;
+  begin.apply(this, times);
+}};
+"""
 
 
 @pytest.fixture
@@ -31,32 +50,75 @@ def report(tmp_path):
 
 
 @pytest.fixture(scope="package")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=chromium, chromium_sandbox=not root, args=QUIET)
+def driver():
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as started:
+        yield started
+
+
+def installed(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not on PATH")
+
+
+@pytest.fixture(scope="package")
+def chromium(driver):
+    path, root = installed("chromium", "chromium-browser"), hasattr(os, "geteuid") and os.geteuid() == 0
+    with driver.chromium.launch(executable_path=path, chromium_sandbox=not root, args=QUIET) as launched:
         yield launched
-        launched.close()
+
+
+@pytest.fixture(scope="package")
+def firefox(driver):
+    """An ordinary one, not Playwright's own build."""
+    path = installed("firefox-esr", "firefox")
+    with driver.firefox.launch(
+        channel="moz-firefox", executable_path=path, firefox_user_prefs=OFFLINE
+    ) as launched:
+        yield launched
+
+
+@pytest.fixture
+def browser(request):
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture
 def visit(browser):
     """Opens a page offline. It must raise no error and ask for nothing but itself."""
-    context, troubles = browser.new_context(offline=True), []
+    contexts, troubles = [], []
 
-    def open_page(path, script=""):
-        page = context.new_page()
-        page.add_init_script(script)
+    def open_page(path, taped=True, **screen):
+        contexts.append(browser.new_context(**CONTEXTS[browser.browser_type.name], **screen))
+        page = contexts[-1].new_page()
         page.on("pageerror", troubles.append)
         page.on("dialog", troubles.append)
         page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
-        page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
+        page.on(
+            "request",
+            lambda asked: asked.url.startswith((path.as_uri(), "data:")) or troubles.append(asked.url),
+        )
         page.goto(path.as_uri())
+        if taped:
+            page.evaluate(f"() => {{ {TAPE} }}")
         return page
 
     yield open_page
-    context.close()
+    for context in contexts:
+        context.close()
     assert not troubles
+
+
+@pytest.fixture
+def heard():
+    """Gives each burst of sound, between silences, that a page has played at 16 kHz."""
+
+    def bursts(page):
+        played = """async () => {
+          for (let n = 500; n-- && !window.started; ) await new Promise((wake) => setTimeout(wake, 20));
+          return (await tape.startRendering()).getChannelData(0).join();
+        }"""
+        samples = np.array(page.evaluate(played).split(","), float)
+        sounding = np.flatnonzero(samples)
+        runs = np.split(sounding, np.flatnonzero(np.diff(sounding) > RATE // 10) + 1)
+        return [samples[run[0] : run[-1] + 1] for run in runs]
+
+    return bursts

@@ -30,6 +30,7 @@ from voxgraph import (
     Timeline,
 )
 from voxgraph.report.arranging import arranged
+from voxgraph.report.cues import CueSheet
 from voxgraph.report.painter import Painter
 from voxgraph.report.paths import line
 from voxgraph.report.timeline import PAGE_SAMPLES, seconds_allowed
@@ -39,7 +40,7 @@ CLOCK = Clock(16000, 160, 160, 1.0)
 
 
 def drawn(*values, seconds=120):
-    return Painter(seconds).draw(arranged({"all": Figure(values)})["all"])
+    return Painter(CueSheet(seconds)).draw(arranged({"all": Figure(values)})["all"])
 
 
 def darkness(html):
@@ -50,7 +51,7 @@ def darkness(html):
 
 
 def sound_in(html):
-    return soundfile.read(io.BytesIO(base64.b64decode(re.search(r'data-flac="([^"]+)', html)[1])))
+    return soundfile.read(io.BytesIO(base64.b64decode(re.search(r'data-sound="([^"]+)', html)[1])))
 
 
 @pytest.mark.parametrize("rate", [8000, 22050, 48000])

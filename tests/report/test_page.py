@@ -50,7 +50,8 @@ def test_users_text_stays_text_wherever_it_is_drawn(report, visit, text):
         Metrics({text: text}),
     )
     page = visit(report(all=Figure(parts, text, text)))
-    places = "h2, figcaption, h3, .tier b, .margin :not(div), .word, .chart text, .legend, th, td, dt, dd"
+    places = "h2, figcaption, h3, .tier b, .margin :not(div), .word, .chart text, th, td, dt, dd, .said"
+    page.locator(".word").click()
     assert page.locator(places).all_text_contents().count(text) == 18
     assert page.locator("script").count() == 1
     assert page.locator(".word.playable").get_attribute("title") == text
@@ -90,6 +91,8 @@ def test_the_graph_shows_each_step_below_those_that_feed_it(tmp_path, visit):
         "accent-splice", source=source, accent=DEMO / "accent.flac", phones=source, out=tmp_path, report=True
     )
     page = visit(tmp_path / "report.html")
+    page.get_by_text("How this was made").click()
+    page.wait_for_selector(".link[d]", state="attached")
     links = page.locator(".link").evaluate_all(
         "links => links.map(({dataset}) => [dataset.from, dataset.to])"
     )
@@ -104,15 +107,16 @@ def test_the_graph_shows_each_step_below_those_that_feed_it(tmp_path, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
-def test_pronounce_makes_a_word_redder_the_lower_it_scores(tmp_path, visit):
+def test_pronounce_makes_a_wrong_word_red_and_leaves_a_good_one_plain(tmp_path, visit):
     text = voxgraph.read_text(DEMO / "source.txt").replace("grass", "moon")
     result = voxgraph.run("pronounce", audio=DEMO / "source.flac", text=text, out=tmp_path, report=True)
-    words = visit(tmp_path / "report.html").locator(".passage > span > .word")
+    words = visit(tmp_path / "report.html").locator(".passage .word")
     colours = words.evaluate_all("words => words.map(word => getComputedStyle(word).backgroundColor)")
     red, _, blue, alpha = np.array([re.findall(r"[\d.]+", colour) for colour in colours], float).T
     redness = (red - blue) * alpha
     assert redness[words.all_text_contents().index("moon")] > 0
-    assert np.diff(redness[np.argsort(result["words"]["score"])]).max() <= 0
+    assert (redness[result["words"]["score"] < 0.5] > 50).all()
+    assert not redness[result["words"]["score"] > 0.9].any()
 
 
 def test_a_corpus_of_thousands_gives_a_small_page_that_names_its_failures(tmp_path, visit):
@@ -133,9 +137,12 @@ def test_a_corpus_of_thousands_gives_a_small_page_that_names_its_failures(tmp_pa
             plugins=tmp_path / "level.py",
             **dict(out=tmp_path / "out", report=True, jobs=1, skip_failed=True, cache=False),  # noqa: C408
         )
-    assert (tmp_path / "out" / "report.html").stat().st_size < 200_000
+    assert (tmp_path / "out" / "report.html").stat().st_size < 2_000_000
     page = visit(tmp_path / "out" / "report.html")
-    assert page.locator("section.small td").first.text_content() == "=0<b>"
-    assert page.locator(".spread title").first.text_content().startswith("2,000 values")
-    assert page.locator("section", has_text="Items to check").locator("td").first.text_content() == "empty"
-    assert page.get_by_text("The first 12 of 2,001 items.").is_visible()
+    peaks = page.locator(".fold", has_text="n.csv").first
+    assert peaks.locator("td").first.text_content() == "=0<b>"
+    assert peaks.locator(".spread title").text_content().startswith("2,000 values")
+    assert peaks.get_by_text("The first 500 of 2,000 rows").is_visible()
+    assert page.locator(".fold", has_text="Recordings to check").locator("td").first.text_content() == "empty"
+    peaks.locator("td").first.click()
+    assert page.locator(".dock h3").text_content() == "=0<b>"

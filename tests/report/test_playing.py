@@ -9,30 +9,14 @@ from scipy.signal import correlate
 import voxgraph
 from voxgraph import Audio, Corpus, Figure, Passage, Recording, Segments, Table, Timeline
 from voxgraph.testing import noise
+from voxgraph_nodes.accent.loudness import match_loudness
 
 DEMO = Path(voxgraph.__file__).parent / "cli" / "demo"
 RATE = 16000
-TAPE = f"""
-window.AudioContext = class extends OfflineAudioContext {{
-  constructor() {{ super(1, 3 * {RATE}, {RATE}); window.tape = this; }}
-  resume() {{}}
-}};
-const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function (...times) {{
-  window.started = true;
-  start.apply(this, times);
-}};
-"""
 ONE, TWO, THREE = (noise(2, RATE, seed) for seed in range(3))
 
 
-def heard(page):
-    """Each burst of sound between silences."""
-    page.wait_for_function("() => window.started")
-    samples = np.array(page.evaluate("async () => [...(await tape.startRendering()).getChannelData(0)]"))
-    sounding = np.flatnonzero(samples)
-    runs = np.split(sounding, np.flatnonzero(np.diff(sounding) > RATE // 10) + 1)
-    return [samples[run[0] : run[-1] + 1] for run in runs]
+in_firefox_too = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 def source_of(burst, audio, slack_s=2.5 / RATE):
@@ -43,11 +27,12 @@ def source_of(burst, audio, slack_s=2.5 / RATE):
     return pytest.approx([(start - 60) / RATE, (start - 60 + len(burst)) / RATE], abs=slack_s)
 
 
-def test_a_word_plays_its_own_stretch_of_each_recording_in_turn(report, visit):
+@in_firefox_too
+def test_a_word_plays_its_own_stretch_of_each_recording_in_turn(report, visit, heard):
     cues = {"me": [[0, 0.2], [0.5, 0.8]], "you": [[0, 0.4], [1.1, 1.5]], "both": [[0, 0.1], [0.25, 0.6]]}
     timelines = Figure((Timeline("me", ONE), Timeline("you", TWO), Timeline("both", THREE)), across=True)
     words = Passage(("hot", "bath"), {name: np.array(times) for name, times in cues.items()})
-    page = visit(report(three=Figure((words, timelines))), TAPE)
+    page = visit(report(three=Figure((words, timelines))))
     page.get_by_role("button", name="bath").click()
     bursts = heard(page)
     assert len(bursts) == 3
@@ -55,8 +40,8 @@ def test_a_word_plays_its_own_stretch_of_each_recording_in_turn(report, visit):
         assert source_of(burst, audio) == times[1]
 
 
-def test_a_label_plays_its_interval_however_far_the_view_is_zoomed(report, visit):
-    page = visit(report(sound=ONE, phones=Segments.of([(0.1, 0.4, "b"), (1.7, 1.9, "ɑː")], 2)), TAPE)
+def test_a_label_plays_its_interval_however_far_the_view_is_zoomed(report, visit, heard):
+    page = visit(report(sound=ONE, phones=Segments.of([(0.1, 0.4, "b"), (1.7, 1.9, "ɑː")], 2)))
     for _ in range(2):
         page.get_by_label("Zoom in").click()
     page.get_by_text("ɑː").click()
@@ -71,8 +56,9 @@ def test_the_view_opens_on_the_first_label_and_not_on_the_silence_before_it(repo
     assert (label["x"] - view["x"]) / view["width"] == pytest.approx(0.1, abs=0.01)
 
 
-def test_a_drag_across_the_spectrogram_plays_what_it_covers(report, visit):
-    page = visit(report(sound=ONE), TAPE)
+@in_firefox_too
+def test_a_drag_across_the_spectrogram_plays_what_it_covers(report, visit, heard):
+    page = visit(report(sound=ONE))
     box = page.get_by_alt_text("Spectrogram").bounding_box()
     page.mouse.move(box["x"] + 0.75 * box["width"], box["y"] + 50)
     page.mouse.down()
@@ -83,26 +69,55 @@ def test_a_drag_across_the_spectrogram_plays_what_it_covers(report, visit):
     assert np.correlate(ONE.samples, burst[:2000]).argmax() / RATE == pytest.approx(1, abs=0.005)
 
 
-def test_a_row_of_a_sorted_table_plays_its_own_stretch(report, visit):
-    edits = Table.of(("start", "end", "moved"), [(0.2, 0.5, 10.0), (1.0, 1.25, 9.0), (1.5, 1.6, np.nan)])
-    page = visit(report(sound=ONE, edits=edits), TAPE)
+def test_a_row_of_a_sorted_table_plays_its_own_stretch(report, visit, heard):
+    edits = Table.of(("start", "end", "moved"), [(0.2, 0.5, 9.0), (1.0, 1.25, 10.0), (1.5, 1.6, np.nan)])
+    page = visit(report(sound=ONE, edits=edits))
     page.get_by_role("button", name="moved").click()
     page.locator("tbody tr").first.click()
     (burst,) = heard(page)
     assert source_of(burst, ONE) == [1.0, 1.25]
 
 
-def test_an_item_plays_its_own_recording(tmp_path, visit):
-    voxgraph.run("mfcc", audio=Corpus.of({"ann": ONE, "bob": TWO}), out=tmp_path, report=True, jobs=1)
-    page = visit(tmp_path / "report.html", TAPE)
-    page.get_by_text("bob").click()
+def sweep(low_hz, seconds, rate):
+    """A rising tone, whose every moment is known by its pitch however it was compressed."""
+    times = np.arange(round(seconds * rate)) / rate
+    return Audio(0.3 * np.sin(2 * np.pi * (low_hz + 300 * (times % 3)) * (times % 3)), rate)
+
+
+def start_of(burst, audio):
+    match = correlate(audio.samples, burst, "valid")
+    assert match.max() > 0.95 * burst @ burst
+    return match.argmax() / RATE
+
+
+def test_an_item_plays_its_own_recording(tmp_path, visit, heard):
+    sounds = {"ann": sweep(200, 2, RATE), "bob": sweep(2000, 2, RATE)}
+    voxgraph.run("mfcc", audio=Corpus.of(sounds), out=tmp_path, report=True, jobs=1)
+    page = visit(tmp_path / "report.html")
+    page.locator("summary", has_text="bob").click()
     page.locator(".item", has_text="bob").get_by_label("Play or stop").click()
     (burst,) = heard(page)
-    assert source_of(burst, TWO) == [0, 2]
+    assert start_of(burst[100:-100], sounds["bob"]) == pytest.approx(100 / RATE, abs=0.001)
+
+
+@in_firefox_too
+def test_a_word_beyond_the_first_minutes_plays_from_a_compressed_excerpt_on_time(report, visit, heard):
+    rate = 22050
+    samples = np.append(np.zeros(150 * rate), sweep(200, 3, rate).samples)
+    timeline = Timeline("talk", Audio(samples, rate), {"words": Segments.of([(151.2, 151.7, "late")], 153)})
+    words = Passage(("late",), {"talk": np.array([[151.2, 151.7]])})
+    page = visit(report(all=Figure((words, timeline))))
+    page.get_by_role("button", name="late").click()
+    (burst,) = heard(page)
+    assert start_of(burst, sweep(200, 3, RATE)) == pytest.approx(1.2, abs=0.001)
+    assert len(burst) / RATE == pytest.approx(0.5, abs=0.001)
+    label, chosen = (page.locator(f".dock {part}").bounding_box() for part in (".tier b", ".chosen"))
+    assert label["x"] == pytest.approx(chosen["x"], abs=1)
+    assert "151.2 s" in page.locator(".dock .ruler span").all_text_contents()
 
 
 def test_the_cursor_moves_while_sound_plays_and_escape_stops_it(report, visit):
-    page = visit(report(sound=noise(30, 22050)))
+    page = visit(report(sound=noise(30, 22050)), taped=False)
     page.get_by_label("Play or stop").click()
     page.wait_for_function("() => parseFloat(document.querySelector('.cursor').style.left) > 0.5")
     assert page.locator(".timeline.playing").count() == 1
@@ -110,25 +125,15 @@ def test_the_cursor_moves_while_sound_plays_and_escape_stops_it(report, visit):
     assert page.locator(".timeline.playing").count() == 0
 
 
-def test_accent_plays_a_word_from_source_teacher_and_result(tmp_path, visit):
+def test_accent_plays_a_word_from_source_target_and_result(tmp_path, visit, heard):
     source, accent = (voxgraph.load(DEMO / f"{name}.flac", Audio) for name in ("source", "accent"))
     text = voxgraph.read_text(DEMO / "source.txt")
     result = voxgraph.run("accent", source=source, accent=accent, text=text, out=tmp_path, report=True)
-    page = visit(tmp_path / "report.html", TAPE)
-    page.get_by_role("button", name="tomato").click()
-    sounds = source, accent, result["converted"]
+    page = visit(tmp_path / "report.html")
+    page.locator(".passage").get_by_text("tomato").click()
+    sounds = source, match_loudness(accent, source), result["converted"]
     # The aligner finds the word in each recording anew, knowing nothing of the match between them.
     for burst, audio in zip(heard(page), sounds, strict=True):
         words = voxgraph.run("align", audio=Recording(audio.samples, RATE), text=text)["alignment"]["words"]
         start, end, _ = next(span for span in words if span[2] == "tomato")
         assert source_of(burst, audio, slack_s=0.08) == [start, end]
-
-
-def test_a_table_of_the_whole_corpus_plays_no_items_recording(tmp_path, visit):
-    manifest = tmp_path / "two.csv"
-    manifest.write_text(f"id,path\nann,{DEMO / 'source.flac'}\nbob,{DEMO / 'source.flac'}\n")
-    voxgraph.run("vowels", audio=manifest, out=tmp_path / "out", report=True, jobs=1)
-    page = visit(tmp_path / "out" / "report.html")
-    assert page.locator(".item .timeline").count() == 2
-    assert page.locator("tr[data-cue]").count() > 0
-    assert page.locator("tr.playable").count() == 0

@@ -41,8 +41,7 @@ def arranged(values: Mapping[str, Any]) -> dict[str, Any]:
         if any(holds(timeline, value) for timeline in shown):
             continue
         if isinstance(value, Audio):
-            labels = value.tiers if isinstance(value, Recording) else None
-            placed[name] = Timeline(name, value, {"labels": labels} if labels else {})
+            placed[name] = Timeline(name, value)
         elif isinstance(value, Segments | Tiers | Frames):
             hosts = [key for key, other in placed.items() if isinstance(other, Timeline)]
             hosts = [key for key in hosts if abs(duration(placed[key]) - duration(value)) < SAME_LENGTH_S]
@@ -51,7 +50,21 @@ def arranged(values: Mapping[str, Any]) -> dict[str, Any]:
             placed[key] = replace(host, lanes={**host.lanes, name: value})
         else:
             placed[name] = value
+    for name, value in named.items():
+        if isinstance(value, Recording) and value.tiers and name in placed:
+            placed[name] = with_own_tiers(placed[name], value.tiers)
     return placed
+
+
+def with_own_tiers(timeline: Timeline, own: Tiers) -> Timeline:
+    """The tiers that came with a recording go last, and are called `given` beside others of their names."""
+    taken = {tier.name for lane in timeline.lanes.values() for tier in tiers(lane)}
+    new = (
+        replace(tier, name=f"given {tier.name}") if tier.name in taken else tier
+        for tier in own
+        if not holds(timeline, tier)
+    )
+    return replace(timeline, lanes={**timeline.lanes, "given tiers": Tiers(tuple(new))})
 
 
 def nested(figure: Figure) -> Figure:

@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 
 from voxgraph.cells import cell
-from voxgraph.report.markup import Html, cue, nth, shortened, tag
+from voxgraph.report.cues import CueSheet
+from voxgraph.report.markup import Html, nth, shortened, tag
 from voxgraph.report.paths import line
 from voxgraph.report.pictures import extent, picture, scaled, ticks
 from voxgraph.values.arrays import Array
 from voxgraph.values.figure import Axis, Chart, Marks
 
-# Sizes in pixels.
-WIDTH, HEIGHT = 520, 400
-SHORT_HEIGHT = 220  # Of a chart whose x axis has names.
-ROW = 20  # For each name on the y axis.
-LETTER = 6.4
-EDGE, FOOT = 12, 44
-LONGEST_NAME, MOST_POINTS = 48, 4000
+# Sizes in pixels, on a phone. A wider screen enlarges all but the text.
+WIDTH, HEIGHT = 296, 250
+ROW = 30  # For each name on the y axis, which stands above its row.
+LEFT, EDGE, FOOT = 52, 10, 38
+LONGEST_NAME, MOST_POINTS = 44, 4000
 TURNS = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2)  # Where a label may go, in right angles from the best side.
 FINE = 10  # `line` works in whole units, so it is given tenths of a pixel.
 
@@ -46,17 +45,16 @@ class Scale:
         return np.asarray(self.start + shares * (self.end - self.start))
 
     def labels(self, axis: Axis) -> list[tuple[float, str]]:
-        found = enumerate(axis.names) if axis.names else ((t, cell(t)) for t in ticks(self.low, self.high, 8))
+        found = enumerate(axis.names) if axis.names else ((t, cell(t)) for t in ticks(self.low, self.high, 6))
         return [(float(self(value)), shortened(text, LONGEST_NAME)) for value, text in found if text]
 
 
-def draw_chart(chart: Chart, tone: Callable[[str], str]) -> Html:
-    rows = [min(len(name), LONGEST_NAME) for name in chart.y.names]
+def draw_chart(chart: Chart, tone: Callable[[str], str], sheet: CueSheet) -> Html:
     left, bottom = (
-        max(rows, default=7) * LETTER + 14,
-        EDGE + (len(rows) * ROW or (SHORT_HEIGHT if chart.x.names else HEIGHT)),
+        EDGE if chart.y.names and not chart.y.label else LEFT,
+        EDGE + (len(chart.y.names) * ROW or HEIGHT),
     )
-    right = max(WIDTH + 56, len(chart.x.names) * 9) + max(left - 260, 0)
+    right = LEFT + max(WIDTH, len(chart.x.names) * 8)
     across = [np.append(marks.x, 0) if marks.kind == "bars" else marks.x for marks in chart.marks]
     x = Scale.fitting(chart.x, across, left, right)
     y = Scale.fitting(chart.y, [marks.y for marks in chart.marks], bottom, EDGE)
@@ -67,24 +65,35 @@ def draw_chart(chart: Chart, tone: Callable[[str], str]) -> Html:
         parts.append(tag("image", href=picture(shades, "bone_r"), preserveAspectRatio="none", **box))
     taken: list[tuple[complex, int]] = []
     named = {marks.name: tone(marks.name) for marks in chart.marks if marks.name}
-    parts += (tag(f"g.{named.get(marks.name, 'plain')}", drawn(marks, x, y, taken)) for marks in chart.marks)
+    parts += (
+        tag(f"g.{named.get(marks.name, 'plain')}", drawn(marks, x, y, taken, sheet)) for marks in chart.marks
+    )
     size = f"0 0 {right + EDGE:.0f} {bottom + FOOT:.0f}"
-    legend = tag("p.legend", (tag(f"span.{own}", name) for name, own in named.items()))
-    return tag("div.chart", tag("svg", parts, viewBox=size), legend, style=f"max-width:{1.1 * right:.0f}px")
+    labelled = {label for marks in chart.marks for label in marks.labels}
+    legend = tag(
+        "p.legend", (tag(f"span.{own}", name) for name, own in named.items() if name not in labelled)
+    )
+    picture_box = tag("div.wide", tag("svg", parts, viewBox=size, style=f"min-width:{0.8 * right:.0f}px"))
+    return tag("div.chart", picture_box, legend, style=f"max-width:{1.7 * right:.0f}px")
 
 
 def axes(chart: Chart, x: Scale, y: Scale, left: float, right: float, bottom: float) -> Iterator[Html]:
     for at, text in x.labels(chart.x):
         yield tag("line.grid", x1=at, x2=at, y1=EDGE, y2=bottom)
-        yield tag("text.tick", text, x=at, y=bottom + 14, text_anchor="middle")
+        yield tag("text.tick", text, x=at, y=bottom + 11, text_anchor="middle")
     for at, text in y.labels(chart.y):
-        yield tag("line.grid", x1=left, x2=right, y1=at, y2=at)
-        yield tag("text.tick", text, x=left - 6, y=at, text_anchor="end")
-    yield tag("text", chart.x.label, x=(left + right) / 2, y=bottom + 34, text_anchor="middle")
+        if chart.y.names:
+            yield tag("text", text, x=left + 4, y=at - 10)
+        else:
+            yield tag("line.grid", x1=left, x2=right, y1=at, y2=at)
+            yield tag("text.tick", text, x=left - 4, y=at, text_anchor="end")
+    yield tag("text", chart.x.label, x=(left + right) / 2, y=bottom + 28, text_anchor="middle")
     yield tag("text", chart.y.label, x=-bottom / 2, y=8, transform="rotate(-90)", text_anchor="middle")
 
 
-def drawn(marks: Marks, x: Scale, y: Scale, taken: list[tuple[complex, int]]) -> Iterator[Html]:
+def drawn(
+    marks: Marks, x: Scale, y: Scale, taken: list[tuple[complex, int]], sheet: CueSheet
+) -> Iterator[Html]:
     across, down = x(marks.x), y(marks.y)
     if marks.kind in ("line", "dashes"):
         step = len(across) // MOST_POINTS + 1
@@ -96,16 +105,18 @@ def drawn(marks: Marks, x: Scale, y: Scale, taken: list[tuple[complex, int]]) ->
         if np.isfinite([a, b]).all():
             note = nth(marks.notes, row)
             shape, point, way = mark(marks.kind, a, b, float(x(0)))
-            label = placed(marks.labels[row], point, way, taken) if marks.labels else None
-            yield tag("g.mark", shape, label, note and tag("title", note), data_cue=cue(marks.cues, row))
+            label = placed(marks.labels[row], point, way, x, taken) if nth(marks.labels, row) else None
+            cue = sheet.cue(marks.cues, marks.ids, row, rank=row)
+            yield tag("g.mark", shape, label, note and tag("title", note), **cue)
 
 
-def placed(text: str, point: complex, way: complex, taken: list[tuple[complex, int]]) -> Html:
-    """A label at the first spot that way from its point that no earlier one has taken."""
+def placed(text: str, point: complex, way: complex, x: Scale, taken: list[tuple[complex, int]]) -> Html:
+    """A label at the first spot that way from its point that is in the frame and not yet taken."""
 
     def clashes(spot: complex) -> int:
         gaps = ((spot - other, (len(text) + letters) * 4.2) for other, letters in taken[-100:])
-        return sum(abs(gap.real) < reach and abs(gap.imag) < 12 for gap, reach in gaps)
+        outside = abs(spot.real - (x.start + x.end) / 2) + 4.2 * len(text) > abs(x.end - x.start) / 2 + EDGE
+        return 9 * outside + sum(abs(gap.real) < reach and abs(gap.imag) < 12 for gap, reach in gaps)
 
     ways = (way * 1j**turn for turn in TURNS)
     spot = min((point + complex(w.real * (9 + 4.2 * len(text)), w.imag * 13) for w in ways), key=clashes)
@@ -116,10 +127,10 @@ def placed(text: str, point: complex, way: complex, taken: list[tuple[complex, i
 def mark(kind: str, x: Array, y: Array, zero: float) -> tuple[Html, complex, complex]:
     """A shape, the point to label, and which way. Points are complex, so that a product turns them."""
     if kind == "dots":
-        return tag("circle", cx=float(x), cy=float(y), r=4), complex(x, y), -1j
+        return tag("circle", cx=float(x), cy=float(y), r=3), complex(x, y), -1j
     if kind == "bars":
         start, length = min(float(x), zero), abs(float(x) - zero)
-        return tag("rect", x=start, y=float(y) - 7, width=length, height=14), complex(start + length, y), 1
+        return tag("rect", x=start, y=float(y) - 2, width=length, height=10), complex(start + length, y), 1
     tail, head = complex(x[0], y[0]), complex(x[1], y[1])
     way = (head - tail) / abs(head - tail) if head != tail else 1j
     barb = way * min(8, abs(head - tail) / 2)

@@ -1,4 +1,4 @@
-"""The tables of a whole corpus, read back from the run's folder: only its first items are still in memory."""
+"""The tables of a whole corpus, read back from the run's folder: its items are no longer in memory."""
 
 import csv
 from itertools import islice, takewhile
@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from voxgraph.formats.tables.sheet import unguarded
+from voxgraph.report.cues import CueSheet
 from voxgraph.report.markup import Html, remainder, tag
+from voxgraph.report.painter import fold
 from voxgraph.report.tables import LONGEST_CELL, MOST_COLUMNS, draw_table
 from voxgraph.values.arrays import Array
 from voxgraph.values.table import TEXT_COLUMNS, Table
 
-SHOWN_ROWS, MOST_ROWS, MOST_BYTES = 500, 50_000, 32 << 20
+MOST_ROWS, MOST_BYTES = 200_000, 32 << 20
 
 
 def column(name: str, cells: tuple[str, ...]) -> Array:
@@ -24,7 +26,7 @@ def column(name: str, cells: tuple[str, ...]) -> Array:
     return np.array([unguarded(cell)[:LONGEST_CELL] for cell in cells])
 
 
-def draw_joined(path: Path) -> Html:
+def draw_joined(path: Path, sheet: CueSheet, opened: bool) -> Html:
     with path.open("rb") as file:
         lines = (line.decode("utf-8-sig") for line in takewhile(lambda _: file.tell() <= MOST_BYTES, file))
         reader = csv.reader(lines, delimiter="\t" if path.suffix == ".tsv" else ",")
@@ -36,8 +38,11 @@ def draw_joined(path: Path) -> Html:
             file.seek(0)
         whole = not file.read(1)
     table = Table({name: column(name, cells) for name, cells in zip(names, zip(*rows))})
-    where = (
-        f"All of it is in {path.name}" if whole else f"More rows than these {len(rows):,} are in {path.name}"
+    cut = (
+        None
+        if whole
+        else tag("p.note", f"Only the first rows. It is too long to sort here: open {path.name}.")
     )
     more = remainder(MOST_COLUMNS, len(names), "columns")
-    return tag("div", draw_table(table, most=SHOWN_ROWS, playable=False), more, tag("p.note", f"{where}."))
+    drawn = draw_table(table, sheet, whole=whole)
+    return fold(path.name, cut, drawn, more, rows=table if whole else None, opened=opened)

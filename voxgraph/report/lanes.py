@@ -58,19 +58,19 @@ def waveform(audio: Audio) -> Lane:
     upper, lower = np.maximum.reduceat(audio.samples, starts), np.minimum.reduceat(audio.samples, starts)
     peak, times = max(upper.max(), -lower.min(), 1e-4), (starts + hop / 2) / audio.rate
     outline = line(np.r_[times, times[::-1]] * UNITS, (1 - np.r_[upper, lower[::-1]] / peak) * UNITS / 2)
-    return Lane("", 44, drawing(audio.duration, tag("path.wave", d=outline)))
+    return Lane("", 36, drawing(audio.duration, tag("path.wave", d=outline)))
 
 
-def spectra(audio: Audio, formants: Iterable[Frames]) -> Lane:
+def spectra(audio: Audio, formants: Iterable[Frames], exact: bool) -> Lane:
     top_hz, dots = min(TOP_HZ, audio.rate / 2), []
     for frames in formants:
         for name in filter(FORMANT.fullmatch, frames.columns):
             seen = (frames.column(name) < top_hz) & (frames.times < audio.duration)
             x, y = frames.times[seen] * UNITS, (1 - frames.column(name)[seen] / top_hz) * UNITS
             dots += [f"M{a:.0f} {b:.0f}h0" for a, b in zip(x.tolist(), y.tolist())]
-    image = tag("img", src=spectrogram(audio.samples, audio.rate, top_hz), alt="Spectrogram")
+    image = tag("img", src=spectrogram(audio.samples, audio.rate, top_hz, exact), alt="Spectrogram")
     over = drawing(audio.duration, tag("path.formants", d="".join(dots))) if dots else None
-    return Lane("", 170, (image, over), numbers(0, top_hz / 1000, 6, " kHz"))
+    return Lane("", 170, (image, over), numbers(0, top_hz / 1000, 6, " kHz"), "spectra")
 
 
 def has_formants(value: object) -> bool:
@@ -85,12 +85,11 @@ def tier(segments: Segments, name: str, seconds: float) -> Lane:
             label,
             style=placed(start, min(end, seconds), seconds),
             data_span=f"{start:.4f} {min(end, seconds):.4f}" if end > start else None,
-            title=f"{label} {start:.3f}–{end:.3f} s" if label else None,
         )
         for start, end, label in marked[:MOST_INTERVALS]
     )
     cut = f" (first {MOST_INTERVALS:,})" if len(marked) > MOST_INTERVALS else ""
-    return Lane(name + cut, 26, list(cells), kind="tier")
+    return Lane(name + cut, 26, list(cells), kind="tier.words" if name.endswith("words") else "tier")
 
 
 def on_grid(frames: Frames, seconds: float) -> tuple[Array, Array]:
@@ -109,7 +108,7 @@ def features(frames: Frames, name: str, seconds: float) -> Iterator[Lane]:
     columns = frames.columns
     if isinstance(frames, Scores) and columns:
         yield tier(likeliest(frames.take(frames.times <= seconds)), "likeliest", seconds)
-        yield heat(name, times, likelihoods(data), columns, seconds, 9)
+        yield heat(name, times, likelihoods(data), columns, seconds, 11)
     elif len(columns) <= MOST_TRACKS or "f0_hz" in columns or has_formants(frames):
         chosen = ["f0_hz"] if "f0_hz" in columns else list(filter(FORMANT.fullmatch, columns)) or columns
         yield from (track(column, times, data[:, columns.index(column)], seconds) for column in chosen)
@@ -144,7 +143,7 @@ def track(name: str, times: Array, values: Array, seconds: float) -> Lane:
     low, high = low - (high - low) / 8, high + (high - low) / 8
     heights = np.clip((high - values) / (high - low), -1, 2) * UNITS
     path = tag("path.track", d=line(times * UNITS, heights))
-    return Lane(name, 72, drawing(seconds, path), numbers(low, high, 4))
+    return Lane(name, 56, drawing(seconds, path), numbers(low, high, 3))
 
 
 def heat(name: str, times: Array, shades: Array, columns: Sequence[str], seconds: float, row: int) -> Lane:

@@ -1,14 +1,9 @@
 """HTML and SVG in which text stays text: only what `tag` made is ever trusted."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TypeAlias
-
-import numpy as np
-
-from voxgraph.values.figure import Cues
 
 VOID = ("img", "meta", "link")
 
@@ -50,13 +45,6 @@ def tag(
 
 def data_uri(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{b64encode(content).decode()}"
-
-
-def cue(cues: Cues, row: int) -> str | None:
-    """What a click plays, for `data-cue`: each timeline's name, a start and an end."""
-    spans = [(name, np.round(np.asarray(times[row], float), 4)) for name, times in cues.items()]
-    known = [[name, *span.tolist()] for name, span in spans if np.isfinite(span).all()]
-    return json.dumps(known, separators=(",", ":")) if known else None
 
 
 def nth(texts: Sequence[str], row: int) -> str | None:

@@ -1,223 +1,170 @@
-"use strict";
+// What a click or a key does outside the timelines.
 
-const GAP_S = 0.25; // between the stretches of one click
-const FADE_S = 0.003;
-const PIXELS_A_SECOND = { labelled: 300, plain: 60, most: 4000 };
+const SHORTEST_S = 0.2; // A listener needs more than this around a row or a mark.
+const REACH_PX = 24; // from a tap to the nearest mark
+const GROUPS = ".passage, .listed, .tier, .chart svg, .sortable thead, .sortable tbody, .confusion";
+const MEMBERS = ".word, [data-span], .mark:is([data-cue], :has(title)), th button, tr[data-cue]:not([hidden]), td[title]";
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -Infinity, End: Infinity };
 
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const dock = document.querySelector(".dock");
 const timelines = all(".timeline");
-const secondsOf = (timeline) => Number(timeline.dataset.seconds);
-const share = (timeline, seconds) => `${(100 * seconds) / secondsOf(timeline)}%`;
+const excerpts = Map.groupBy(all("template"), ({ dataset }) => JSON.stringify([dataset.of, dataset.name]));
+for (const [key, templates] of excerpts) excerpts.set(key, templates.map(({ content }) => content.firstChild));
 
-// Playing. Web Audio starts and stops on the very sample, which an <audio> element does not.
+// Cues
 
-const decoded = new Map();
-let context;
-let turn = 0;
-let playing = [];
-
-// Between samples, the browser would interpolate, which dulls the sound.
-const onSample = (seconds) => Math.round(seconds * context.sampleRate) / context.sampleRate;
-
-function sound(timeline) {
-  if (!decoded.has(timeline)) {
-    const bytes = Uint8Array.from(atob(timeline.dataset.flac), (letter) => letter.charCodeAt(0));
-    decoded.set(timeline, context.decodeAudioData(bytes.buffer));
+// The nearest timeline of that name in the same item. No name fits any.
+function nearby(element, name, start, end) {
+  const named = timelines.filter(({ dataset }) => dataset.sound && (!name || dataset.name === name));
+  const own = named.filter((timeline) => timeline.closest(".item") === element.closest(".item"));
+  for (let around = element; around; around = around.parentElement) {
+    const found = own.find((timeline) => around.contains(timeline));
+    if (found) return stretchOf(found, start, end);
   }
-  return decoded.get(timeline);
 }
 
-function stop() {
-  for (const { source, timeline } of playing) {
-    source.stop();
-    timeline.classList.remove("playing");
-  }
-  playing = [];
-  return ++turn;
+// With no times, the item's longest excerpt.
+function excerpted({ dataset }, name, start, end) {
+  const own = excerpts.get(JSON.stringify([dataset.item, name])) ?? [];
+  if (start === undefined) return own.map((one) => stretchOf(one, 0, Infinity)).sort((a, b) => b.end - a.end)[0];
+  const found = own.findLast((one) => one.dataset.start <= Math.max(start, 0));
+  const held = found && Math.min((start + end) / 2, start + 1) - found.dataset.start < secondsOf(found);
+  return held ? stretchOf(found, start - found.dataset.start, end - found.dataset.start) : undefined;
 }
 
-async function play(stretches) {
-  const mine = stop();
-  const audible = stretches.filter(({ timeline, start, end }) => timeline.dataset.flac && end > start);
-  context ??= new AudioContext();
-  context.resume();
-  const buffers = await Promise.all(audible.map(({ timeline }) => sound(timeline)));
-  if (mine !== turn) return;
-  let when = context.currentTime + 0.05;
-  playing = audible.map((stretch, number) => {
-    const length = stretch.end - stretch.start;
-    const fade = Math.min(FADE_S, length / 2);
-    const source = new AudioBufferSourceNode(context, { buffer: buffers[number] });
-    const level = new GainNode(context, { gain: 0 });
-    level.gain.setValueAtTime(0, when).linearRampToValueAtTime(1, when + fade);
-    level.gain.setValueAtTime(1, when + length - fade).linearRampToValueAtTime(0, when + length);
-    source.connect(level).connect(context.destination);
-    source.start(onSample(when), onSample(stretch.start), length);
-    const scheduled = { ...stretch, source, from: when, until: when + length };
-    when += length + GAP_S;
-    return scheduled;
-  });
-  follow(mine);
-}
-
-function follow(mine) {
-  if (mine !== turn) return;
-  const now = context.currentTime;
-  for (const { timeline, start, from, until } of playing) {
-    if (timeline.classList.toggle("playing", now >= from && now < until)) {
-      timeline.querySelector(".cursor").style.left = share(timeline, start + now - from);
-      const [left, right] = visible(timeline);
-      if (start + now - from > right) centre(timeline, start + now - from + (right - left) * 0.45);
-    }
-  }
-  if (playing.some(({ until }) => now < until)) requestAnimationFrame(() => follow(mine));
-  else stop();
-}
-
-// Looking
-
-function visible(timeline) {
-  const { scrollLeft, scrollWidth, clientWidth } = timeline.querySelector(".window");
-  return [scrollLeft, scrollLeft + clientWidth].map((x) => (x / scrollWidth) * secondsOf(timeline));
-}
-
-function centre(timeline, seconds) {
-  const view = timeline.querySelector(".window");
-  view.scrollLeft = (seconds / secondsOf(timeline)) * view.scrollWidth - view.clientWidth / 2;
-}
-
-// A recording may begin with more silence than the view holds.
-function skipSilence(timeline) {
-  const first = parseFloat(timeline.querySelector(".tier b")?.dataset.span);
-  const [, right] = visible(timeline);
-  if (first > right / 2) centre(timeline, first + right * 0.4);
-}
-
-function rule(timeline) {
-  const [left, right] = visible(timeline);
-  if (!(right > left)) return;
-  const rough = ((right - left) * 70) / timeline.querySelector(".window").clientWidth;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((times) => times * power >= rough);
-  const ticks = [];
-  for (let count = Math.floor(left / step); count * step < right; count++) {
-    const tick = document.createElement("span");
-    tick.textContent = `${Number((count * step).toFixed(4))} s`;
-    tick.style.left = share(timeline, count * step);
-    ticks.push(tick);
-  }
-  timeline.querySelector(".ruler").replaceChildren(...ticks);
-}
-
-function zoom(timeline, factor) {
-  const reel = timeline.querySelector(".reel");
-  const [left, right] = visible(timeline);
-  reel.style.width = `${Math.min(reel.offsetWidth * factor, secondsOf(timeline) * PIXELS_A_SECOND.most)}px`;
-  centre(timeline, (left + right) / 2);
-  rule(timeline);
-}
-
-function choose({ timeline, start, end }) {
-  const chosen = timeline.querySelector(".chosen");
-  Object.assign(chosen.style, { left: share(timeline, start), width: share(timeline, end - start) });
-  chosen.dataset.length = end > start ? `${Math.round(1000 * (end - start))} ms` : "";
-}
-
-function stretchOf(timeline, start, end) {
-  const within = (seconds) => Math.max(0, Math.min(seconds, secondsOf(timeline)));
-  return { timeline, start: within(start), end: within(end) };
-}
-
-// A cue names its timelines. Each is the nearest of that name in the same item. No name fits any.
 function cued(element) {
-  const item = element.closest(".item");
-  const own = timelines.filter((timeline) => timeline.closest(".item") === item);
-  return JSON.parse(element.dataset.cue).flatMap(([name, start, end]) => {
-    const named = own.filter(({ dataset }) => dataset.flac && (!name || dataset.name === name));
-    for (let around = element; around; around = around.parentElement) {
-      const found = named.find((timeline) => around.contains(timeline));
-      if (found) return start < secondsOf(found) ? [stretchOf(found, start, end)] : [];
-    }
-    return [];
-  });
+  const find = "item" in element.dataset ? excerpted : nearby;
+  const stretches = JSON.parse(element.dataset.cue ?? "[]").map((cue) => find(element, ...cue));
+  return stretches.filter((stretch) => stretch?.timeline.dataset.sound && stretch.end > stretch.start);
 }
 
-function sortBy(header) {
-  const body = header.closest("table").tBodies[0];
-  const sign = header.ariaSort === "ascending" ? -1 : 1;
-  const text = (row) => row.cells[header.cellIndex].textContent;
-  const order = header.matches(".number") ? (a, b) => a - b : (a, b) => a.localeCompare(b);
-  body.append(...[...body.rows].sort((a, b) => !text(a) - !text(b) || sign * order(text(a), text(b))));
+// A single sound is heard in its word, or else with its neighbours.
+function inContext({ timeline, start, end }) {
+  const middle = (start + end) / 2;
+  const word = all(".words [data-span]", timeline).map(spanOf).find(([from, to]) => from < middle && middle < to);
+  if (word && word[0] <= start + 0.01 && end - 0.01 <= word[1]) [start, end] = word;
+  const margin = end - start < SHORTEST_S ? SHORTEST_S / 2 : 0;
+  return stretchOf(timeline, start - margin, end + margin);
+}
+
+const noteOf = (element) => element.title || element.querySelector(":scope > title")?.textContent || "";
+
+function show(note, shown = []) {
+  dock.querySelector(".said").textContent = note;
+  dock.querySelector(".across").replaceChildren(...shown);
+  dock.hidden = !note && !shown.length;
+  for (const timeline of shown.filter((one) => !one.querySelector(".reel[style]"))) [listen, rove].forEach((wire) => wire(timeline));
+  document.documentElement.style.scrollPaddingBottom = `${dock.offsetHeight + 8}px`;
+}
+
+function activate(element) {
+  const stretches = cued(element);
+  const lacking = element.dataset.cue && !stretches.length ? " (This page does not hold that sound.)" : "";
+  for (const other of all(".current")) other.classList.remove("current");
+  element.classList.add("current");
+  show(noteOf(element) + lacking, "item" in element.dataset ? stretches.map(({ timeline }) => timeline) : []);
+  for (const stretch of element.dataset.cue === '[[""]]' ? [] : stretches) {
+    choose(stretch);
+    centre(stretch.timeline, (stretch.start + stretch.end) / 2);
+  }
+  if (element.getBoundingClientRect().bottom > innerHeight - dock.offsetHeight) element.scrollIntoView({ block: "nearest" });
+  if (stretches.length) play(element.closest(".passage") ? stretches : stretches.map(inContext));
+}
+
+function nearestMark({ target, clientX, clientY }) {
+  const gap = (mark) => {
+    const { x, y, width, height } = mark.firstChild.getBoundingClientRect();
+    return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+  };
+  const marks = all(".mark", target.closest(".chart") ?? target);
+  return marks.filter((mark) => gap(mark) < REACH_PX).sort((a, b) => gap(a) - gap(b))[0];
+}
+
+// Tables. Each column brings the rows that it shows when it is sorted either way.
+
+const heldRows = new Map(all(".sortable").map((table) => [table, [...table.tBodies[0].rows]]));
+
+function sortBy(button) {
+  const [header, table] = [button.parentElement, button.closest("table")];
+  const falling = header.ariaSort ? header.ariaSort === "ascending" : header.matches(".number");
+  const rows = JSON.parse(button.dataset.orders)[Number(falling)].map((number) => heldRows.get(table)[number]);
+  for (const row of rows) row.hidden = false;
+  table.tBodies[0].replaceChildren(...rows);
+  table.parentElement.scrollTop = 0;
   for (const other of header.parentElement.cells) other.ariaSort = null;
-  header.ariaSort = sign > 0 ? "ascending" : "descending";
+  header.ariaSort = falling ? "descending" : "ascending";
+  rove(table);
+}
+
+// The keyboard. Tab stops once in each group, and the arrows move within it.
+
+function rove(within) {
+  for (const group of all(GROUPS, within)) all(MEMBERS, group).forEach((member, number) => (member.tabIndex = number ? -1 : 0));
+}
+
+function press(event) {
+  const { key, target } = event;
+  if (key === "Escape") return close();
+  if (!target.matches(MEMBERS) || event.altKey || event.metaKey) return;
+  if (key in STEPS) {
+    const members = all(MEMBERS, target.closest(GROUPS));
+    const next = members[Math.max(0, Math.min(members.indexOf(target) + STEPS[key], members.length - 1))];
+    for (const member of members) member.tabIndex = member === next ? 0 : -1;
+    next.focus();
+    if (noteOf(next)) show(noteOf(next));
+  } else if (!["Enter", " "].includes(key) || target.matches("button")) return;
+  else if (!target.dataset.span) activate(target);
+  event.preventDefault();
+}
+
+function close() {
+  stop();
+  show("");
+}
+
+// The graph is laid out when it is first unfolded.
+
+function layOut(picture) {
+  const [width, height] = picture.dataset.size.split(" ").map(Number);
+  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 12, edgesep: 6, ranksep: 26, marginx: 1, marginy: 1 });
+  const [boxes, links] = [all("[data-box]", picture), all(".link", picture)];
+  for (const { dataset } of boxes) graph.setNode(`$${dataset.box}`, { width, height });
+  for (const { dataset } of links) graph.setEdge(`$${dataset.from}`, `$${dataset.to}`, {});
+  dagre.layout(graph);
+  for (const box of boxes) {
+    const { x, y } = graph.node(`$${box.dataset.box}`);
+    box.setAttribute("transform", `translate(${x - width / 2} ${y - height / 2})`);
+  }
+  for (const link of links) {
+    const { points } = graph.edge(`$${link.dataset.from}`, `$${link.dataset.to}`);
+    link.setAttribute("d", `M${points.map(({ x, y }) => `${x} ${y}`).join(" ")}`);
+  }
+  for (const side of ["width", "height"]) picture.setAttribute(side, graph.graph()[side]);
+  picture.addEventListener("pointerover", ({ target }) => {
+    const box = target.closest("[data-box]")?.dataset.box;
+    for (const link of links) link.classList.toggle("lit", Object.values(link.dataset).includes(box));
+  });
 }
 
 // Wiring
 
-function listen(timeline) {
-  const [reel, view] = [".reel", ".window"].map((selector) => timeline.querySelector(selector));
-  const timeAt = ({ clientX }) => {
-    const { left, width } = reel.getBoundingClientRect();
-    return ((clientX - left) / width) * secondsOf(timeline);
-  };
-  let press;
-  const dragged = (event) => stretchOf(timeline, ...[press.time, timeAt(event)].sort((a, b) => a - b));
-  reel.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    press = { time: timeAt(event), x: event.clientX, span: event.target.dataset.span };
-    reel.setPointerCapture(event.pointerId);
-  });
-  reel.addEventListener("pointermove", (event) => press && choose(dragged(event)));
-  reel.addEventListener("pointercancel", () => (press = null));
-  reel.addEventListener("pointerup", (event) => {
-    if (!press) return;
-    const moved = Math.abs(event.clientX - press.x) > 3;
-    const [start, end] = press.span?.split(" ").map(Number) ?? [press.time, Infinity];
-    const stretch = moved ? dragged(event) : stretchOf(timeline, start, end);
-    choose(moved || press.span ? stretch : { ...stretch, end: stretch.start });
-    press = null;
-    play([stretch]);
-  });
-  timeline.querySelector(".play")?.addEventListener("click", () => {
-    if (timeline.matches(".playing")) stop();
-    else play([stretchOf(timeline, 0, Infinity)]);
-  });
-  for (const button of all(".zoom", timeline)) {
-    button.addEventListener("click", () => zoom(timeline, button.dataset.zoom));
-  }
-  const scale = PIXELS_A_SECOND[timeline.querySelector(".tier b") ? "labelled" : "plain"];
-  reel.style.width = `${secondsOf(timeline) * scale}px`;
-  view.addEventListener("scroll", () => rule(timeline));
-  let opened = false;
-  new ResizeObserver(() => {
-    if (!opened && view.clientWidth) skipSilence(timeline);
-    opened ||= view.clientWidth > 0;
-    rule(timeline);
-  }).observe(view);
-}
-
 timelines.forEach(listen);
+rove(document);
+for (const element of all("[data-cue]")) element.classList.toggle("playable", cued(element).length > 0);
+for (const mark of all(".mark.playable")) mark.role = "button";
+for (const picture of all(".graph")) picture.closest("details").addEventListener("toggle", () => layOut(picture), { once: true });
 
-for (const header of all(".sortable th")) header.addEventListener("click", () => sortBy(header));
-
-for (const element of all("[data-cue]")) {
-  const stretches = cued(element);
-  if (!stretches.length) continue;
-  element.classList.add("playable");
-  element.addEventListener("click", () => {
-    for (const other of all(".current")) other.classList.remove("current");
-    element.classList.add("current");
-    for (const stretch of stretches) {
-      choose(stretch);
-      centre(stretch.timeline, (stretch.start + stretch.end) / 2);
-    }
-    play(stretches);
-  });
-}
-
-document.querySelector(".graph")?.addEventListener("pointerover", ({ target }) => {
-  const box = target.closest("[data-box]")?.dataset.box;
-  for (const link of all(".link")) link.classList.toggle("lit", Object.values(link.dataset).includes(box));
+// A chart grows with the screen, and its text does not.
+const charts = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) target.style.setProperty("--scale", contentRect.width / target.firstChild.viewBox.baseVal.width || 1);
 });
+for (const chart of all(".chart .wide")) charts.observe(chart);
 
-document.addEventListener("keydown", ({ key }) => key === "Escape" && stop());
+document.addEventListener("keydown", press);
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const element = target.closest(".mark, [data-cue], [title], :has(> title)") ?? nearestMark(event);
+  if (target.matches(".close")) close();
+  else if (target.dataset.orders) sortBy(target);
+  else if (element) activate(element);
+});

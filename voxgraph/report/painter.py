@@ -1,14 +1,15 @@
 """Drawing each value by its type."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from voxgraph.cells import cell
 from voxgraph.report.charts import draw_chart
-from voxgraph.report.markup import Html, data_uri, shortened, tag
+from voxgraph.report.cues import CueSheet
+from voxgraph.report.markup import Content, Html, data_uri, shortened, tag
 from voxgraph.report.passage import draw_passage
 from voxgraph.report.tables import draw_confusion, draw_facts, draw_table
 from voxgraph.report.timeline import draw_timeline
@@ -17,26 +18,43 @@ from voxgraph.values.model import Model
 from voxgraph.values.segments import Transcript
 from voxgraph.values.table import Confusion, Measures, Metrics, Table
 
-TONES = 7  # The colours that page.css defines.
+TONES = 9  # The colours that page.css defines.
 LONGEST_TEXT = 10_000
 PNG = b"\x89PNG"
 
 
+def fold(title: str, *content: Content, rows: object = None, opened: bool = False) -> Html:
+    """If `rows` is a table, the title counts them, and an empty one stays shut."""
+    count = len(rows) if isinstance(rows, Table) else None
+    size = None if count is None else tag("span.note", f"{count:,} row{'' if count == 1 else 's'}")
+    return tag(
+        "details.fold", tag("summary", title, " ", size), content, open="" if opened and count != 0 else None
+    )
+
+
 @dataclass
 class Painter:
-    """Draws `seconds` of each timeline at most, and gives a name the same colour all through the page."""
+    """Notes every cue on its `sheet`, and gives a name the same colour all through the page."""
 
-    seconds: float
+    sheet: CueSheet
     tones: dict[str, int] = field(default_factory=dict)
 
     def tone(self, name: str) -> str:
         return f"tone{self.tones.setdefault(name, len(self.tones)) % TONES}"
 
-    def section(self, name: str, value: Any) -> Html:
-        """A timeline and a figure with a title bring their own heading."""
-        headed = isinstance(value, Timeline) or (isinstance(value, Figure) and value.title)
-        heading = None if headed else tag("h2", name)
-        return tag("section", heading, self.draw(value), classes_if={"small": isinstance(value, Table)})
+    def sections(self, values: Mapping[str, Any]) -> Iterator[Html]:
+        """The first figure is the finding, and then all else but the recordings is folded away below it."""
+        finding = next((name for name, value in values.items() if isinstance(value, Figure)), None)
+        for name in sorted(
+            values, key=lambda name: (name != finding, not isinstance(values[name], Timeline))
+        ):
+            value = values[name]
+            if name == finding or isinstance(value, Timeline):
+                yield tag("section", self.draw(value), classes_if={"finding": name == finding})
+            elif isinstance(value, Figure):
+                yield fold(value.title or name, self.draw(replace(value, title="")))
+            else:
+                yield fold(name, self.draw(value), rows=value, opened=finding is None)
 
     def figure(self, figure: Figure) -> Html:
         return tag(
@@ -51,15 +69,17 @@ class Painter:
             case Figure():
                 return self.figure(value)
             case Timeline():
-                return draw_timeline(value, self.seconds, self.tone(value.name))
+                return draw_timeline(
+                    value, self.sheet.seconds, self.tone(value.name), exact=not self.sheet.item
+                )
             case Passage():
-                return draw_passage(value)
+                return draw_passage(value, self.sheet)
             case Chart():
-                return draw_chart(value, self.tone)
+                return draw_chart(value, self.tone, self.sheet)
             case Confusion():
-                return draw_confusion(value)
+                return draw_confusion(value, self.sheet)
             case Table():
-                return draw_table(value)
+                return draw_table(value, self.sheet)
             case Measures():
                 return draw_facts(dict(zip(value.names, value.values.tolist())))
             case Metrics():

@@ -45,9 +45,15 @@ def ticks(low: float, high: float, most: int) -> list[float]:
     return [tick + 0.0 for tick in found.tolist() if low <= tick <= high]
 
 
-def spectrogram(samples: Array, rate: int, top_hz: float) -> str:
-    """Wide-band like Praat's: a Gaussian window of 6 ms in effect, and 6 dB an octave of emphasis."""
-    width, hop = round(WINDOW_S * rate), max(round(STEP_S * rate), ceil(len(samples) / WIDEST))
+def spectrogram(samples: Array, rate: int, top_hz: float, exact: bool) -> str:
+    """Wide-band like Praat's: a Gaussian window of 6 ms in effect, and 6 dB an octave of emphasis.
+
+    Unless it is to be `exact`, it has half the columns, to save room.
+    """
+    width, hop = (
+        round(WINDOW_S * rate),
+        max(round(STEP_S * rate * (1 if exact else 2)), ceil(len(samples) / WIDEST)),
+    )
     window = np.exp(-48 * np.linspace(-0.5, 0.5, width) ** 2)
     # Each window is centred on its own column of pixels.
     padded = np.pad(samples, ((width - hop) // 2, width))

@@ -1,23 +1,28 @@
 """Tables, confusion matrices and lists of facts."""
 
+import re
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from voxgraph.cells import cell, flattened
-from voxgraph.report.markup import Html, cue, remainder, shortened, tag
+from voxgraph.report.cues import CueSheet
+from voxgraph.report.markup import Html, remainder, shortened, tag
 from voxgraph.report.pictures import extent
 from voxgraph.values.arrays import Array
 from voxgraph.values.table import Confusion, Table
 
-MOST_ROWS = 300
-MOST_COLUMNS = 40
+MOST_ROWS, FEWEST_ROWS = 500, 20
+MOST_CELLS = 60_000  # of a longer table, in all its orders together
+MOST_COLUMNS = 50
 MOST_FACTS = 120
 MOST_CLASSES = 130
 LONGEST_CELL = 300
 BINS = 16
+# For the columns whose names do not give it.
+UNITS = {"start|end|time|duration": "seconds", r"(jitter|shimmer)_(local|rap|[ap]pq\d+)": "0.01 is 1%"}
 
 
 def is_numeric(column: Array) -> bool:
@@ -37,27 +42,62 @@ def histogram(column: Array) -> Html | None:
     return tag("svg.spread", tag("path", d=bars), about, viewBox=f"0 0 {4 * BINS} 20")
 
 
-def draw_table(table: Table, *, most: int = MOST_ROWS, playable: bool = True) -> Html:
-    """A row with a `start` and an `end` plays that stretch of the nearest recording."""
+def orders(column: Array) -> tuple[Array, Array]:
+    """The numbers of its rows, rising and falling, with the empty cells last in both."""
+    keys = column if is_numeric(column) else np.char.lower(column.astype(str))
+    empty = np.isnan(keys) if is_numeric(column) else keys == ""
+    rising, rest = np.flatnonzero(~empty)[keys[~empty].argsort(kind="stable")], np.flatnonzero(empty)
+    return np.append(rising, rest), np.append(rising[::-1], rest)
+
+
+def header(name: str, column: Array, sortings: Iterable[Array] | None) -> Html:
+    """`sortings` are the rows to show when it is sorted either way."""
+    unit = (tag("small", unit) for names, unit in UNITS.items() if re.fullmatch(names, name))
+    if sortings is None:
+        return tag("th", name, unit, classes_if={"number": is_numeric(column)})
+    button = tag("button", name, data_orders=str([rows.tolist() for rows in sortings]).replace(" ", ""))
+    spread = None if name in ("start", "end") else histogram(column)
+    return tag("th", button, unit, spread, classes_if={"number": is_numeric(column)})
+
+
+def draw_table(table: Table, sheet: CueSheet, *, whole: bool = True) -> Html:
+    """A row plays its `id`, from its `start` to its `end`. The more extreme it is, the likelier it has sound.
+
+    Of a long table, the page holds the first rows of every order, so that sorting gives the true answer.
+    What is not the `whole` table cannot be sorted.
+    """
     if not len(table):
         return tag("p.note", "No rows.")
     columns = dict(islice(table.columns.items(), MOST_COLUMNS))
-    kinds = [".number" if is_numeric(column) else "" for column in columns.values()]
-    timed = playable and all(name in columns and is_numeric(columns[name]) for name in ("start", "end"))
-    cues = {"": np.column_stack([table["start"], table["end"]])} if timed else {}
+    room = min(max(MOST_CELLS // (2 * len(columns) ** 2), FEWEST_ROWS), MOST_ROWS)
+    shown = len(table) if len(table) <= MOST_ROWS else room
+    tops = {name: [rows[:shown] for rows in orders(column)] for name, column in columns.items() if whole}
+    ranks = np.arange(len(table))  # the nearest that each row comes to the top
+    for rows in chain(*tops.values()):
+        ranks[rows] = np.minimum(ranks[rows], np.arange(shown))
+    held = np.flatnonzero(ranks < shown)
     head = (
-        tag(f"th{kind}", tag("button", name), None if name in ("start", "end") else histogram(column))
-        for kind, (name, column) in zip(kinds, columns.items())
+        header(name, column, map(held.searchsorted, tops[name]) if whole else None)
+        for name, column in columns.items()
     )
-    texts = zip(*(cell_texts(column[:most]) for column in columns.values()))
+    timed = all(name in columns and is_numeric(columns[name]) for name in ("start", "end"))
+    cues = {"": np.column_stack([table["start"], table["end"]])} if timed else {}
+    ids = table["id"].astype(str).tolist() if "id" in columns else ()
+    kinds = ["td.number" if is_numeric(column) else "td" for column in columns.values()]
+    texts = zip(*(cell_texts(column[held]) for column in columns.values()))
     body = (
-        tag("tr", (tag(f"td{kind}", text) for kind, text in zip(kinds, row)), data_cue=cue(cues, number))
-        for number, row in enumerate(texts)
+        tag(
+            "tr",
+            map(tag, kinds, cells),
+            hidden=None if row < shown else "",
+            **sheet.cue(cues, ids, row, ranks[row]),
+        )
+        for row, cells in zip(held.tolist(), texts)
     )
     return tag(
         "div",
+        remainder(shown, len(table), "rows. Sorting looks at them all") if whole else None,
         tag("div.scroll", tag("table.sortable", tag("thead", tag("tr", head)), tag("tbody", body))),
-        remainder(most, len(table), "rows"),
         remainder(MOST_COLUMNS, len(table.columns), "columns"),
     )
 
@@ -75,11 +115,11 @@ def cell_texts(column: Array) -> list[str]:
     return ["" if value != value else f"{value:.{places}f}" for value in cells]
 
 
-def draw_confusion(confusion: Confusion) -> Html:
+def draw_confusion(confusion: Confusion, sheet: CueSheet) -> Html:
     """Each cell is shaded by its share of its row."""
     predicted = list(confusion.columns)[1:]
     if len(predicted) > MOST_CLASSES:
-        return draw_table(confusion)
+        return draw_table(confusion, sheet)
     rows = []
     for label, *counts in confusion.rows():
         shares = dict(zip(predicted, np.array(counts) / max(sum(counts), 1)))

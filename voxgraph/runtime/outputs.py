@@ -14,7 +14,7 @@ from voxgraph.formats.registry import encode, formats_of, has_format, suffix_for
 from voxgraph.formats.tables.delimited import table_lines
 from voxgraph.pipeline.graph import Input, Pipeline
 from voxgraph.pipeline.kinds import item_class
-from voxgraph.pipeline.lifting import pieces_of
+from voxgraph.pipeline.lifting import Traced, pieces_of
 from voxgraph.pipeline.problems import Problems
 from voxgraph.pipeline.scope import attributes
 from voxgraph.runtime.folder import STALE, File
@@ -27,7 +27,7 @@ from voxgraph.values.table import Measures, Metrics, Table
 
 RESERVED = ("run", "status", "report", STALE)
 JOINED = (".csv", ".tsv")
-# Of a corpus, this many items are kept for the terminal and the report.
+# Of a corpus, this many items are kept for the terminal.
 SAMPLE = 12
 
 
@@ -47,6 +47,11 @@ def wanted(pipeline: Pipeline, settings: Settings) -> dict[Slot, Any]:
     drawn = {**pipeline.report, **pipeline.outputs} if settings.report else {}
     sections = {"outputs": pipeline.outputs, "shown": {} if settings.keep else pipeline.show, "drawn": drawn}
     return {Slot(section, name): edge for section, edges in sections.items() for name, edge in edges.items()}
+
+
+def has_many(value: Any) -> bool:
+    """Whether it is a corpus of several recordings or pieces. A report chooses among those after the run."""
+    return isinstance(value, Corpus) and (len(value) > 1 or (isinstance(value, Traced) and value.nested))
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,7 @@ def item_tasks(values: Mapping[Slot, Any], request: Request) -> Iterator[list[It
     """
     groups: dict[tuple[str, ...], list[Slot]] = {}
     for slot, value in values.items():
-        if isinstance(value, Corpus):
+        if isinstance(value, Corpus) and not (slot.section == "drawn" and has_many(value)):
             groups.setdefault(tuple(value.ids), []).append(slot)
     for group in groups.values():
         outputs, items = [slot for slot in group if slot.is_output], values[group[0]].items

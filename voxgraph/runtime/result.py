@@ -41,7 +41,8 @@ class Result(Mapping[str, Any]):
     """A run's outputs by name. Over a corpus, each is a loaded `Corpus`. `voxgraph.run` has an example.
 
     Args:
-        shown: What the pipeline prints, and `drawn` what its report draws; of a corpus, the first items.
+        shown: What the pipeline prints; of a corpus, the first items.
+        drawn: What its report draws. A corpus of several items is still lazy.
         flags: Doubts on the run as a whole. Those on a corpus's items are in `status`.
         record: What `run.json` holds.
         error: What stopped the run, if anything did.

@@ -18,7 +18,7 @@ from voxgraph.runtime.steps import StepRunner
 from voxgraph.runtime.workers.pool import WorkerPool
 from voxgraph.runtime.workers.threads import single_blas_thread
 from voxgraph.runtime.writing import Writer
-from voxgraph.values.corpus import Corpus
+from voxgraph.values.corpus import Corpus, passes_run_by
 
 
 def run(name: str | Path, arguments: Mapping[str, Any], settings: Settings) -> Result:
@@ -38,7 +38,8 @@ def run(name: str | Path, arguments: Mapping[str, Any], settings: Settings) -> R
                 for item in steps.outcomes(tasks):
                     writer.write_item(item)
             writer.finish_items()
-        writer.write_record(provenance(pipeline, inputs, pool.evaluator))
+        with passes_run_by(steps.look_again), single_blas_thread():
+            writer.write_record(provenance(pipeline, inputs, pool.evaluator))
     return result
 
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from voxgraph.pipeline.graph import Input
 from voxgraph.pipeline.stage import bind
 from voxgraph.runtime.evaluator import Computed, step_of
+from voxgraph.runtime.outputs import Slot
 from voxgraph.runtime.result import Outcome, Remark, Result, Settings
 from voxgraph.runtime.workers.pool import WorkerPool
 from voxgraph.values.corpus import Corpus, Item, Pieces, passes_run_by
-from voxgraph.values.deferred import Deferred, Fetch, evaluate
+from voxgraph.values.deferred import Deferred, Fetch, calls_in, evaluate
+from voxgraph.values.doubt import flag
 from voxgraph.values.model import Model
 from voxgraph.values.rates import unusual_rates
 
@@ -27,18 +30,21 @@ class StepRunner:
     result: Result
     name: str
 
-    def values(self, edges: Mapping[Any, Any], inputs: Mapping[Input, Any]) -> dict[Any, Any]:
+    def values(self, edges: Mapping[Slot, Any], inputs: Mapping[Input, Any]) -> dict[Slot, Any]:
         """The value of each edge that did not fail. A corpus is lazy: `outcomes` computes its items."""
-        values = evaluate(bind(list(edges.values()), inputs), self.step)
+        tasks = bind(list(edges.values()), inputs)
+        needed = set(calls_in(task for slot, task in zip(edges, tasks) if slot.section != "drawn"))
+        values = evaluate(tasks, partial(self.step, needed))
         plain = (value.value if isinstance(value, Computed) else value for value in values)
         return {name: value for name, value in zip(edges, plain) if value is not FAILED}
 
-    def step(self, task: Deferred, fetch: Fetch) -> Any:
+    def step(self, needed: set[Deferred], task: Deferred, fetch: Fetch) -> Any:
+        """A step that is not `needed`, but only drawn, does without the items that fail."""
         arguments = tuple(fetch(argument) for argument in task.arguments)
         if any(argument is FAILED for argument in arguments):
             return FAILED
         try:
-            computed = self.without_failed_items(Deferred(task.function, arguments))
+            computed = self.without_failed_items(Deferred(task.function, arguments), task in needed)
         except Exception as error:
             self.result.fail(error)
             return FAILED
@@ -47,13 +53,13 @@ class StepRunner:
         by_content = computed.key is None or isinstance(computed.value, Model | Corpus)
         return computed.value if by_content else Computed(computed.value, computed.key)
 
-    def without_failed_items(self, task: Deferred) -> Computed:
+    def without_failed_items(self, task: Deferred, needed: bool) -> Computed:
         """Make a call, and make it again if its first pass lost items.
 
         Otherwise a node might pair the values that are left with the labels of all the items.
         """
         items = [item for value in task.arguments if isinstance(value, Corpus) for item in value.items]
-        passes = StepPasses(self, step_of(task), {item.identity for item in items})
+        passes = StepPasses(self, step_of(task), needed, {item.identity for item in items})
         evaluator = replace(self.pool.evaluator, remarks=self.result.remarks)
         try:
             with passes_run_by(passes):
@@ -62,7 +68,8 @@ class StepRunner:
             if not passes.lost:  # Otherwise this is the pass stopping the node, which may have reworded it.
                 raise
         if passes.lost:
-            return self.without_failed_items(Deferred(task.function, tuple(map(passes.kept, task.arguments))))
+            rest = Deferred(task.function, tuple(map(passes.kept, task.arguments)))
+            return self.without_failed_items(rest, needed)
         if not isinstance(computed.value, Corpus):
             self.result.reach(item.id for item in items)  # Even if the result came from the cache.
         return computed
@@ -80,6 +87,16 @@ class StepRunner:
                 self.result.remarks += (Remark(id, "flagged", reason) for id, reason in unusual_rates(rates))
             yield from self.recorded(item.holding(outcome))
 
+    def look_again(self, items: Sequence[Item]) -> Iterator[Item]:
+        """A pass for the report, in this process and through the cache. It changes no item's status."""
+        aside = replace(self, result=Result())
+        for item in items:
+            for piece in aside.recorded(item.holding(self.pool.evaluator.attempt(item.value))):
+                if piece.value.error:
+                    flag(f"the report leaves out '{piece.id}': {piece.value.error}")
+                else:
+                    yield piece.holding(piece.value.value)
+
     def recorded(self, item: Item) -> Iterator[Item]:
         outcome: Outcome = item.value
         self.result.note(item.id, outcome)
@@ -95,12 +112,14 @@ class StepPasses:
     """Runs the passes that one step makes over its corpora.
 
     Args:
+        needed: Whether more than the report needs the step, so that failed items may stop it.
         given: The identities of the step's items, until its first pass begins.
         lost: Those of them that failed in that pass, if the run goes on without them.
     """
 
     runner: StepRunner
     step: str
+    needed: bool
     given: set[object]
     lost: set[object] = field(default_factory=set)
 
@@ -115,9 +134,9 @@ class StepPasses:
             else:
                 yield item.holding(item.value.value)
         count = f"{len(failed)} of {total} items failed"
-        if failed and len(failed) == total:
+        if failed and self.needed and len(failed) == total:
             raise ValueError(count)
-        if failed and not self.runner.settings.skip_failed:
+        if failed and self.needed and not self.runner.settings.skip_failed:
             raise ValueError(f"{count}. Fix them, or go on with the rest by --skip-failed")
         if lost := given.intersection(failed):
             self.lost = lost

@@ -13,7 +13,7 @@ from voxgraph.pipeline.calls import explain
 from voxgraph.pipeline.graph import Input, Pipeline
 from voxgraph.runtime.folder import RECORDS, File, Folder, output_folder
 from voxgraph.runtime.inputs import items_in
-from voxgraph.runtime.outputs import SAMPLE, Slot, as_file, output_classes
+from voxgraph.runtime.outputs import SAMPLE, Slot, as_file, has_many, output_classes
 from voxgraph.runtime.result import Outcome, Result, Settings
 from voxgraph.values.corpus import Corpus, Item
 from voxgraph.values.deferred import files_in
@@ -57,7 +57,7 @@ class Writer:
     def write_values(self, values: Mapping[Slot, Any]) -> None:
         """A corpus is only given its place. Its items follow through `write_item`."""
         for slot, value in values.items():
-            if isinstance(value, Corpus):
+            if isinstance(value, Corpus) and not (slot.section == "drawn" and has_many(value)):
                 self.kept[slot] = []
             elif slot.is_output:
                 self.result.outputs[slot.name] = with_sheet_columns(value, self.inputs)

@@ -53,8 +53,10 @@ class Passage:
     Args:
         cues: By the name of a timeline, a row of start and end for each word. They are played in turn.
         shades: A tint for each word, from -1 (red) through 0 or NaN (none) to 1 (blue).
-        notes: What each word says under the pointer.
+        notes: What each word says when it is pointed at, tapped or reached by the keyboard.
         beneath: A passage to set under each word, such as its phones.
+        ids: In a drawing of a corpus, the item that each word is heard in. With no cues, its opening plays.
+        listed: Set each word on a card of its own, with its note in view.
     """
 
     words: tuple[str, ...]
@@ -62,6 +64,8 @@ class Passage:
     shades: Array | None = None
     notes: tuple[str, ...] = ()
     beneath: "tuple[Passage, ...]" = ()
+    ids: tuple[str, ...] = ()
+    listed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +89,7 @@ class Marks:
 
     Args:
         name: For the legend.
-        labels: Written beside each point. `notes` and `cues` are those of a `Passage`.
+        labels: Written beside each point. `notes`, `cues` and `ids` are those of a `Passage`.
     """
 
     kind: Literal["line", "dashes", "dots", "bars", "arrows"]
@@ -95,6 +99,7 @@ class Marks:
     labels: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     cues: Cues = field(default_factory=dict)
+    ids: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

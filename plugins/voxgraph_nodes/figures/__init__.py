@@ -2,8 +2,14 @@
 
 NODES = {
     "draw_accent": "accent",
+    "draw_alignments": "alignment",
+    "draw_evaluation": "evaluation",
+    "draw_predictions": "evaluation",
     "draw_profile": "condition",
     "draw_importance": "condition",
     "draw_pronunciation": "pronunciation",
+    "draw_readings": "pronunciation",
     "draw_splices": "splices",
+    "draw_voices": "voice",
+    "draw_vowels": "vowels",
 }

@@ -1,60 +1,64 @@
 """What `accent` did, word by word and vowel by vowel."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from voxgraph import Audio, Figure, Frames, Passage, Segments, Table, Tiers, Timeline, internal
+from voxgraph import Array, Audio, Figure, Frames, Passage, Segments, Table, Tiers, Timeline, internal
 from voxgraph_nodes.accent.labels import Labels
+from voxgraph_nodes.accent.loudness import match_loudness
+from voxgraph_nodes.figures.cards import in_words
 from voxgraph_nodes.figures.tiers import TimeMap, carried, spans
 from voxgraph_nodes.figures.vowel_chart import vowel_charts
-from voxgraph_nodes.phones import ipa, is_vowel
+from voxgraph_nodes.figures.word_changes import change_of
 
-CLOCKS = {"source": "source_s", "teacher": "accent_s", "result": "converted_s"}
-SHORTEST_STRETCH_SECONDS = 0.3
-PAUSE_SECONDS = 0.05
-DEEPEST_SHADE_DB = 9
+CLOCKS = {"source": "source_s", "target": "accent_s", "result": "converted_s"}
+MOST_CARDS, MOST_IN_TITLE = 6, 3
 POOR_SHADE = -0.5
-
-
-def stretches(phones: Segments) -> Segments:
-    """What stands in for words when there is no text: a syllable or two, spelt as its phones."""
-    found: list[tuple[float, float, str]] = []
-    vowels, has_vowel = [*map(is_vowel, phones.labels), False], False
-    for number, (start, end, label) in enumerate(phones):
-        after_pause = not found or start - found[-1][1] > PAUSE_SECONDS
-        starts_syllable = has_vowel and vowels[number + 1] and not vowels[number]
-        if after_pause or (starts_syllable and start - found[-1][0] > SHORTEST_STRETCH_SECONDS):
-            found.append((start, end, ipa(label)))
-            has_vowel = False
-        else:
-            found[-1] = (found[-1][0], end, found[-1][2] + ipa(label))
-        has_vowel |= vowels[number]
-    return Segments.of(found, phones.duration, "words")
-
-
-def verdict(edits: Table) -> tuple[float, str]:
-    """A word's shade and note, from the edits of its phones."""
-    lengths = edits["end"] - edits["start"]
-    changed, poor = (lengths[edits["status"] == status].sum() for status in ("changed", "poor match"))
-    if poor > changed:
-        return POOR_SHADE, "mostly left alone: the match is poor here"
-    if not changed:
-        return 0.0, "not changed"
-    spectrum_db = np.average(np.nan_to_num(edits["spectrum_db"]), weights=lengths)
-    stretch = np.average(np.nan_to_num(edits["stretch"], nan=1), weights=lengths)
-    return spectrum_db / DEEPEST_SHADE_DB, f"spectrum changed by {spectrum_db:.1f} dB, length ×{stretch:.2f}"
+OPENING_SECONDS = 30
 
 
 def clock_of(timing: Table, column: str) -> TimeMap:
     return lambda seconds: np.asarray(np.interp(seconds, timing["source_s"], timing[column]))
 
 
-def passage(words: dict[str, Segments], edits: Table) -> Passage:
-    bounds = np.searchsorted((edits["start"] + edits["end"]) / 2, spans(words["source"]))
-    verdicts = [verdict(edits.take(slice(*rows))) for rows in bounds]
-    shades, notes = np.array([shade for shade, _ in verdicts]), tuple(note for _, note in verdicts)
-    return Passage(words["source"].labels, {name: spans(tier) for name, tier in words.items()}, shades, notes)
+def rows_of(table: Table, words: Segments) -> list[Table]:
+    """For each word."""
+    bounds = np.searchsorted((table["start"] + table["end"]) / 2, spans(words))
+    return [table.take(slice(*rows)) for rows in bounds]
+
+
+def shades_of(sizes: Array) -> Array:
+    """Nearly every word changes a little, so only the half that changed most is tinted."""
+    usual, most = np.percentile(np.nan_to_num(sizes), [50, 100]) if len(sizes) else (0, 0)
+    return np.nan_to_num(np.clip((sizes - usual) / max(most - usual, 1e-6), 0, 1), nan=POOR_SHADE)
+
+
+def passages(words: dict[str, Segments], edits: Table, vowels: Table) -> tuple[Passage, Passage]:
+    """The different words that changed most, and the whole text."""
+    own = words["source"]
+    changes = list(map(change_of, rows_of(edits, own), rows_of(vowels, own)))
+    sizes, notes = np.array([change.size for change in changes]), tuple(change.note for change in changes)
+    cues = {name: spans(tier) for name, tier in words.items()}
+    greatest = {own.labels[row].casefold(): row for row in np.argsort(sizes) if sizes[row] > 0}
+    top = sorted(greatest.values(), key=lambda row: -sizes[row])[:MOST_CARDS]
+    cards = Passage(
+        tuple(own.labels[row] for row in top),
+        {name: times[top] for name, times in cues.items()},
+        notes=tuple(notes[row] for row in top),
+        listed=True,
+    )
+    return cards, Passage(own.labels, cues, shades_of(sizes), notes)
+
+
+def players(words: dict[str, Segments]) -> Passage:
+    """A button for each recording, which plays from its first word."""
+    cues = {name: np.full((len(words), 2), np.nan) for name in words}
+    for row, (name, tier) in enumerate(words.items()):
+        if len(tier):
+            cues[name][row] = tier.starts[0], min(tier.ends[-1], tier.starts[0] + OPENING_SECONDS)
+    return Passage(tuple(words), cues, listed=True)
 
 
 @internal
@@ -66,26 +70,35 @@ def draw_accent(
     edits: Table,
     vowels: Table,
 ) -> Figure:
-    """Show source, teacher and result side by side, under words that play all three, and chart the vowels.
+    """Say which words changed most and how, play each from source, target and result, and chart the vowels.
 
     Args:
         sounds: Those three recordings, in that order, and `pitches` the pitch of each. A learnt accent
-            has no teacher's.
+            has no target to play. The target is brought to the source's loudness.
         timing: From `time_map`, as `edits` is from `list_edits` and `vowels` from `vowel_moves`.
     """
     if not len(sounds) == len(pitches) in (2, 3):
         raise ValueError(f"give a sound and a pitch for each of: {', '.join(CLOCKS)}")
-    own = labels.words if labels.has_words else stretches(labels.phones)
+    own, unit = labels.words, "word" if labels.has_words else "phrase"
+    if not labels.has_words:
+        own = replace(own, labels=tuple(f"{start:.1f}–{end:.1f} s" for start, end, _ in own))
     words, timelines = {}, []
     for name, audio, pitch in zip(CLOCKS if len(sounds) == 3 else ("source", "result"), sounds, pitches):
         clock = clock_of(timing, CLOCKS[name])
         words[name] = carried(own, clock, audio)
-        tiers = Tiers(tuple(carried(tier, clock, audio) for tier in labels.tiers))
-        timelines.append(Timeline(name, audio, {"labels": tiers, "pitch": pitch}))
+        tiers = Tiers((replace(words[name], name=f"{unit}s"), carried(labels.phones, clock, audio)))
+        heard = match_loudness(audio, sounds[0]) if name == "target" else audio
+        timelines.append(Timeline(name, heard, {"labels": tiers, "pitch": pitch}))
+    cards, text = passages(words, edits, vowels)
     matched = vowels.take(~np.isin(vowels["start"], edits["start"][edits["status"] == "poor match"]))
-    charts = vowel_charts(matched, words, named=labels.has_words)
-    caption = "Click a word to compare it. Deeper blue changed more, and red was left alone as a poor match."
+    named = in_words([f"“{word}”" if labels.has_words else word for word in cards.words[:MOST_IN_TITLE]])
+    title = f"The accent changed most in {named}" if named else "Nothing was changed"
+    caption = f"Click a {unit} to hear it in the {in_words(list(words))}, in turn."
     if not labels.has_words:
-        caption += " These are the phones that were heard: give text= to see the words."
-    parts = passage(words, edits), Figure(tuple(timelines), across=True), charts
-    return Figure(parts, "Word by word", caption)
+        caption += " Give text= to see it word by word."
+    key = "Deeper blue changed more in sound, length or pitch."
+    key += " Red was left alone as a poor match." if np.any(np.asarray(text.shades) < 0) else ""
+    whole = Figure((text, Figure(tuple(timelines), across=True)), f"Every {unit}", key)
+    return Figure(
+        (players(words), cards, whole, vowel_charts(matched, words, named=labels.has_words)), title, caption
+    )

@@ -26,7 +26,7 @@ def draw_profile(profile: Table) -> Figure:
         gaps.append(Marks("dots", rows, profile["difference"][rows], label, names, notes))
     return Figure(
         (Chart(across, Axis("mean log-likelihood"), lines), Chart(across, Axis("difference"), tuple(gaps))),
-        "Likelihood profile",
+        f"The classes differ most in the sound {phones[int(np.argmax(profile['difference']))]}",
         "How well each state of the acoustic model fits each class. Below is the best fit less the worst, "
         f"with the {len(top)} largest named. It describes these recordings, and tests nothing.",
     )
@@ -35,9 +35,8 @@ def draw_profile(profile: Table) -> Figure:
 @internal
 def draw_importance(importance: Table) -> Figure:
     """Chart an `importance` table: a bar for each feature, in the colour of the class that it speaks for."""
-    title = "The features that matter"
     if not len(importance):
-        return Figure((), title, "This model has no weights to show.")
+        return Figure((), "This model has no weights to show")
     classes = importance["higher_in"]
     bars = tuple(
         Marks("bars", importance["weight"][classes == label], np.flatnonzero(classes == label), label)
@@ -46,6 +45,6 @@ def draw_importance(importance: Table) -> Figure:
     features = Axis(names=tuple(importance["feature"].tolist()), reverse=True)
     return Figure(
         (Chart(Axis("weight, against the strongest", (0, 1)), features, bars),),
-        title,
+        f"The model leans most on {features.names[0]}, where a high value speaks for {classes[0]}",
         "The effect of one standard deviation. The colour is the class that a high value speaks for.",
     )

@@ -4,6 +4,7 @@ import numpy as np
 
 from voxgraph import Audio, Figure, Passage, Segments, Table, Timeline, internal
 from voxgraph_nodes.dtw.warp import Warp
+from voxgraph_nodes.figures.cards import counted
 from voxgraph_nodes.figures.tiers import carried, spans
 
 CONTEXT_SECONDS = 0.15
@@ -34,5 +35,7 @@ def draw_splices(
         np.full(len(new), SHADE),
         tuple(f"at {start:.2f} s" for start in new.starts),
     )
-    caption = "Click a vowel to hear it in all three recordings." if len(new) else "No vowel was replaced."
-    return Figure((changes, Figure(timelines, across=True)), "Splices", caption)
+    caption = "Click a vowel to hear it in all three recordings." if len(new) else ""
+    return Figure(
+        (changes, Figure(timelines, across=True)), f"Replaced {counted(len(new), 'vowel')}", caption
+    )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from voxgraph import Array, Audio, Segments
+from voxgraph import Array, Audio, Segments, Table
 
 TimeMap = Callable[[Array], Array]
 
@@ -15,6 +15,8 @@ def carried(tier: Segments, map_times: TimeMap, audio: Audio) -> Segments:
     return Segments(starts, np.maximum(starts, ends), tier.labels, audio.duration, tier.name)
 
 
-def spans(tier: Segments) -> Array:
+def spans(rows: Segments | Table) -> Array:
     """A row for each segment, with its start and its end."""
-    return np.column_stack([tier.starts, tier.ends])
+    return np.column_stack(
+        [rows["start"], rows["end"]] if isinstance(rows, Table) else [rows.starts, rows.ends]
+    )

@@ -1,4 +1,4 @@
-"""Where a reading's vowels were, where the other reader's are, and where they went."""
+"""Where a reading's vowels were, where the target's are, and where they went."""
 
 from collections.abc import Mapping, Sequence
 
@@ -42,26 +42,26 @@ def vowel_charts(vowels: Table, words: Mapping[str, Segments], named: bool) -> F
         (by_kind, by_word),
         "Vowels",
         f"Each vowel's median, then the {len(furthest)} that moved furthest. Arrows run from the source to "
-        "the result. The teacher is scaled to the source's vocal tract. Click one to hear its word.",
+        "the result. The target is scaled to the source's vocal tract. Click one to hear it.",
         across=True,
     )
 
 
 def moves(hz: Array, names: Sequence[str], cues: dict[str, Array]) -> Chart:
-    """`hz` is source, result and teacher by vowels by F1 and F2."""
+    """`hz` is source, result and target by vowels by F1 and F2."""
     f1, f2 = hz[..., 0].T, hz[..., 1].T
     notes = tuple(
-        "{}: F1 {:.0f} → {:.0f} Hz (teacher {:.0f}), F2 {:.0f} → {:.0f} Hz (teacher {:.0f})".format(
+        "{}: F1 {:.0f} → {:.0f} Hz (target {:.0f}), F2 {:.0f} → {:.0f} Hz (target {:.0f})".format(
             name, *a, *b
         )
         for name, a, b in zip(names, f1, f2)
     )
-    # A thread from each arrow's head to the teacher's vowel shows what is left to go.
+    # A thread from each arrow's head to the target's vowel shows what is left to go.
     x, y = (np.column_stack([f[:, 1:], np.full(len(f), np.nan)]).ravel() for f in (f2, f1))
     marks = (
         Marks("dashes", x, y),
         Marks("dots", f2[:, 0], f1[:, 0], "source", notes=notes, cues=cues),
-        Marks("dots", f2[:, 2], f1[:, 2], "teacher", notes=notes, cues=cues),
+        Marks("dots", f2[:, 2], f1[:, 2], "target", notes=notes, cues=cues),
         Marks("arrows", f2[:, :2], f1[:, :2], "result", tuple(names), notes, cues),
     )
     return Chart(Axis("F2 (Hz)", reverse=True), Axis("F1 (Hz)", reverse=True), marks)

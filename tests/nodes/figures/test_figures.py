@@ -3,14 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from voxgraph import Clock, Frames, Segments, Table, Tiers
+from voxgraph import Clock, Corpus, Frames, Measures, Metrics, Segments, Table, Tiers
 from voxgraph.testing import check_node, noise
 from voxgraph_nodes.accent.labels import Labels
+from voxgraph_nodes.acoustic.pronunciation.feedback import Fault
+from voxgraph_nodes.acoustic.timing.refining import Alignment
 from voxgraph_nodes.dtw.matching import dtw
-from voxgraph_nodes.figures.accent import draw_accent, stretches
+from voxgraph_nodes.figures.accent import draw_accent
+from voxgraph_nodes.figures.alignment import draw_alignments
 from voxgraph_nodes.figures.condition import draw_importance, draw_profile
-from voxgraph_nodes.figures.pronunciation import draw_pronunciation
+from voxgraph_nodes.figures.evaluation import draw_evaluation, draw_predictions
+from voxgraph_nodes.figures.pronunciation import draw_pronunciation, draw_readings
 from voxgraph_nodes.figures.splices import draw_splices
+from voxgraph_nodes.figures.voice import MEASURES, draw_voices
+from voxgraph_nodes.figures.vowels import draw_vowels
+from voxgraph_nodes.recording_classifiers.evaluation import Evaluation
 
 CLOCK = Clock(16000, 160, 160, 0.8)
 PHONES = Segments.of([(0, 0.4, "AE1"), (0.4, 0.8, "IY")], 0.8)
@@ -23,8 +30,8 @@ def frames(**columns):
     return Frames(np.column_stack(list(columns.values())), CLOCK, tuple(columns))
 
 
-def conversion(words=("bath", "sea"), target=LOT, status="changed"):
-    """The teacher is twice as slow as the source, and the result half as slow again."""
+def conversion(words=("bath", "sea"), target=LOT, status="changed", semitones=0):
+    """The target is twice as slow as the source, and the result half as slow again."""
     places = ("start", "end", "word", "phone")
     first, second = (0, 0.4, words[0], "AE1"), (0.4, 0.8, words[1], "IY")
     formants = [f"{side}_f{n}_hz" for side in ("source", "target", "result") for n in (1, 2)]
@@ -34,8 +41,8 @@ def conversion(words=("bath", "sea"), target=LOT, status="changed"):
         Labels(replace(LABELS["words"], labels=words), PHONES),
         Table({"source_s": TIMES, "accent_s": 2 * TIMES, "converted_s": 1.5 * TIMES}),
         Table.of(
-            (*places, "status", "spectrum_db", "stretch"),
-            [(*first, "changed", 4, 1.5), (*second, status, 0, 1)],
+            (*places, "status", "spectrum_db", "stretch", "semitones"),
+            [(*first, "changed", 4, 1.5, np.nan), (*second, status, 0, 1, semitones)],
         ),
         Table.of(
             (*places, *formants), [(*first, *TRAP, *target, *PALM), (*second, *FLEECE, *target, *FLEECE)]
@@ -44,34 +51,38 @@ def conversion(words=("bath", "sea"), target=LOT, status="changed"):
 
 
 def test_a_word_is_cued_on_each_recordings_own_clock_and_shaded_by_its_change():
-    text = check_node(draw_accent, *conversion(status="poor match")).parts[0]
+    text = check_node(draw_accent, *conversion(status="poor match")).parts[2].parts[0]
     assert text.words == ("bath", "sea")
-    for name, slowness in {"source": 1, "teacher": 2, "result": 1.5}.items():
+    for name, slowness in {"source": 1, "target": 2, "result": 1.5}.items():
         np.testing.assert_allclose(text.cues[name], np.array([[0, 0.4], [0.4, 0.8]]) * slowness)
     assert text.shades[0] > 0 > text.shades[1]
-    assert text.notes[0] == "spectrum changed by 4.0 dB, length ×1.50"
+    assert text.notes[0] == "[æ] is further back; 50% longer."
+
+
+def test_pitch_alone_can_make_a_word_the_most_changed():
+    figure = draw_accent(*conversion(semitones=-7))
+    assert figure.title == "The accent changed most in “sea” and “bath”"
+    assert figure.parts[1].notes[0] == "7 semitones lower."
+
+
+def test_a_formant_that_moved_away_from_the_target_is_not_put_in_words():
+    assert draw_accent(*conversion(target=FLEECE)).parts[1].notes[0].startswith("The sound [æ] changed most")
 
 
 def test_an_arrow_runs_from_the_sources_formants_to_the_results():
-    by_kind, by_word = draw_accent(*conversion()).parts[2].parts
-    *_, teacher, arrows = by_kind.marks
+    by_kind, by_word = draw_accent(*conversion()).parts[3].parts
+    *_, target, arrows = by_kind.marks
     assert arrows.labels == ("æ", "i")
     np.testing.assert_allclose(np.dstack([arrows.y, arrows.x]), [[TRAP, PALM], [FLEECE, FLEECE]])
-    assert (teacher.y[0], teacher.x[0]) == LOT
+    assert (target.y[0], target.x[0]) == LOT
     assert by_word.marks[-1].labels == ("bath", "sea")
-    np.testing.assert_allclose(arrows.cues["teacher"], [[0, 0.8], [0.8, 1.6]])
+    np.testing.assert_allclose(arrows.cues["target"], [[0, 0.8], [0.8, 1.6]])
 
 
 def test_a_reading_with_no_text_and_no_measurable_vowel_is_still_drawn():
-    text, _, vowels = draw_accent(*conversion(("1", "2"), (np.nan, np.nan))).parts
-    assert text.words == ("æi",)
+    _, cards, _, vowels = draw_accent(*conversion(("1", "2"), (np.nan, np.nan))).parts
+    assert cards.words == ("0.0–0.4 s",)
     assert not vowels.parts
-
-
-def test_without_a_text_phones_are_grouped_at_pauses_and_syllable_onsets():
-    labels = "B AE TH R UW M sil OW".split()  # noqa: SIM905
-    phones = Segments.of([(n * 0.12, (n + 1) * 0.12, p) for n, p in enumerate(labels) if p != "sil"], 1)
-    assert stretches(phones).labels == ("bæθ", "ɹum", "oʊ")
 
 
 @pytest.mark.parametrize("rows", [[], [(0.4, 0.6, "IY", "EY")]])
@@ -98,7 +109,7 @@ def test_the_warp_is_drawn_through_the_valley_of_its_distances():
     )
 
 
-def test_a_poor_score_is_red_and_a_word_keeps_its_own_phones():
+def test_a_poor_score_is_red_and_says_what_to_do():
     names = ("start", "end", "word_number", "phone", "heard", "score")
     scores = Table.of(
         names, [(0, 0.2, 1, "B", "B", 1.0), (0.2, 0.4, 1, "AE", "AA", 0.1), (0.4, 0.8, 2, "IY", "IY", 0.9)]
@@ -107,10 +118,100 @@ def test_a_poor_score_is_red_and_a_word_keeps_its_own_phones():
     words = Table.of(
         names, [(0, 0.4, 1, "bath", "B AE", "B AA", 0.45), (0.4, 0.8, 2, "sea", "IY", "IY", 0.9)]
     )
-    text = check_node(draw_pronunciation, noise(0.8), LABELS, scores, words).parts[0]
-    assert [phones.words for phones in text.beneath] == [("B", "AE"), ("IY",)]
-    assert text.beneath[0].shades[1] < text.shades[0] < -0.5 < 0 == text.shades[1]
-    assert text.beneath[0].notes == ("1.00", "0.10: expected AE, heard AA")
+    figure = check_node(draw_pronunciation, noise(0.8), LABELS, scores, words)
+    cards, text = figure.parts[0], figure.parts[1].parts[0]
+    assert (figure.title, cards.words) == ("1 of 2 words needs work", ("bath",))
+    assert text.shades[0] < -0.5 < 0 == text.shades[1]
+    assert "push your tongue forward" in cards.notes[0]
+
+
+def test_a_class_is_told_the_fault_that_most_readings_have_with_its_worst_case():
+    def reading(*faults):
+        return Table.of(
+            Fault._fields,
+            [(1, 2, 1, word, "wrong", sound, "S", score, "tip") for word, sound, score in faults],
+        )
+
+    ann, bob = reading(*[("vet", "V", 0.0)] * 3, ("thin", "TH", 0.4)), reading(("bath", "TH", 0.2))
+    figure = check_node(draw_readings, Corpus.of({"ann": ann, "bob": bob, "cy": reading()}))
+    assert figure.title == 'Across 3 readings, start with the th of "thin"'
+    assert figure.parts[0].ids == ("bob", "ann")
+    assert draw_readings(Corpus.of([ann])) is None
+
+
+def test_doubtful_words_in_a_row_are_one_place_and_a_note_is_none():
+    rows = [(n, n + 1, word, sure) for n, (word, sure) in enumerate(zip("abcd", (0.9, 0.1, 0.0, 0.8)))]
+    words = Table.of(("start", "end", "word", "confidence"), rows)
+    left_out = Table.of(
+        ("start", "end", "text", "reason"), [(4, 4, "[laughs]", "note"), (64, 64, "e", "not heard")]
+    )
+    figure = check_node(draw_alignments, Corpus.of([Alignment(LABELS, words, 0.5, left_out)]))
+    assert figure.title == "4 words aligned, with 2 places to look at"
+    assert figure.parts[0].words == ("b c", "e")
+    assert figure.parts[0].notes[1] == "In the text, but not heard, at 1:04.0"
+    np.testing.assert_allclose(figure.parts[0].cues[""], [[0.7, 3.3], [63.7, 64.3]])
+
+
+def test_a_voices_measures_have_the_clinics_units_and_a_missing_one_is_no_extreme():
+    columns = [measure.column for measure in MEASURES]
+    ann, bob = (
+        Measures(columns, [200, 0.005, 0.03, 20, 12, 4]),
+        Measures(columns, [99, 0.02, np.nan, 8, 6, 3]),
+    )
+    assert check_node(draw_voices, Corpus.of([bob])).parts[0].words[1:3] == (
+        "Jitter 2%",
+        "Shimmer not measurable",
+    )
+    assert draw_voices(Corpus.of({"ann": ann, "bob": bob})).parts[0].ids[:4] == ("ann", "bob", "ann", "bob")
+    assert draw_voices(Corpus.of([Measures(columns, [np.nan] * 6)])).title == "No voice was found"
+
+
+def test_a_vowels_label_is_at_the_median_of_the_middles_that_have_no_doubt():
+    names = ("id", "speaker", "word", "vowel", "start", "end", "percent", "f1_hz", "f2_hz", "doubt")
+    cells = [
+        (50, 300, 2200, ""),
+        (50, 320, 2300, ""),
+        (50, 600, 2000, ""),
+        (20, 900, 900, ""),
+        (50, 900, 900, "overlap"),
+    ]
+    table = Table.of(names, [("a", "", f"w{n}", "IY", n, n + 1, *own) for n, own in enumerate(cells)])
+    charts, check = check_node(draw_vowels, table).parts
+    dots, median = charts.parts[0].parts[0].marks
+    assert (dots.y.tolist(), median.y.tolist(), median.x.tolist()) == ([300, 320, 600], [320], [2200])
+    assert check.parts[0].words[0] == "w2 [i]: F1 600 Hz, F2 2000 Hz"
+    assert draw_vowels(table.take(slice(4, 5))).title == "0 vowels by 0 speakers"
+
+
+def test_an_evaluation_opens_with_its_confound_and_draws_its_roc_curve():
+    figures = {
+        "uar": 0.8,
+        "chance": 0.5,
+        "sensitivity": 0.9,
+        "specificity": 0.7,
+        "auc": 0.85,
+        "positive": "ill",
+    }
+    answers = [("a", "ill", "ill", 0.9, 0.1), ("b", "ill", "well", 0.4, 0.6), ("c", "well", "ill", 0.8, 0.2)]
+    predictions = Table.of(("id", "label", "predicted", "score_ill", "score_well"), answers)
+    confounds = Table.of(("column", "uar", "suspect"), [("age", 0.75, True), ("sex", 0.55, False)])
+    roc = Table.of(("sensitivity", "specificity"), [(0, 1), (0.9, 0.7), (1, 0)])
+    summary, none = Table.of(("from", "uar", "note"), [("the voice", "80.0%", "")]), Table({})
+    result = Evaluation(Metrics(figures), predictions, None, summary, none, none, confounds, roc, None)
+    figure = check_node(draw_evaluation, result)
+    assert figure.title == "It finds 90% of ill and clears 70% of the rest, but it may be hearing age"
+    bars, curve = (part.parts[0] for part in figure.parts[0].parts)
+    assert bars.y.names == ("the voice: 80%", "age alone: 75%", "sex alone: 55%", "chance: 50%")
+    assert [marks.x.tolist() for marks in bars.marks if marks.name == "a likely confound"] == [[0.75]]
+    np.testing.assert_allclose([curve.marks[1].x, curve.marks[1].y], [[0, 0.3, 1], [0, 0.9, 1]])
+    assert figure.parts[1].parts[0].ids == ("c", "b")
+
+
+def test_predictions_are_counted_and_the_least_certain_come_first():
+    rows = {"a": ("ill", 0.9, 0.1), "b": ("well", 0.45, 0.55), "c": ("ill", 0.7, 0.3)}
+    tables = {id: Table.of(("predicted", "score_ill", "score_well"), [row]) for id, row in rows.items()}
+    figure = check_node(draw_predictions, Corpus.of(tables))
+    assert (figure.title, figure.parts[0].ids) == ("Predicted ill for 2 and well for 1", ("b", "c", "a"))
 
 
 def test_the_profile_has_a_line_for_each_class_and_names_its_top_states():

@@ -1,0 +1,117 @@
+"""Short, compressed stretches of the recordings, which open at the foot of the page when a cue is clicked."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from voxgraph.report.arranging import timelines
+from voxgraph.report.cues import Wish
+from voxgraph.report.lanes import FORMANT
+from voxgraph.report.markup import Html, tag
+from voxgraph.report.painter import Painter
+from voxgraph.report.timeline import LONGEST_S, draw_timeline
+from voxgraph.values.audio import Audio
+from voxgraph.values.figure import Timeline
+from voxgraph.values.frames import Clock, Frames
+from voxgraph.values.segments import Segments, Tiers
+from voxgraph.values.table import Table
+
+# Room is shared out in blocks of sound, so that stretches which overlap are held once.
+BLOCK_S, CONTEXT_S = 0.5, 0.35
+ROOM_BLOCKS = 1000
+OPENING_BLOCKS = (5, 40)  # the fewest and the most
+LONGEST_CUE_S = 10
+MOST_ITEMS = 200
+ONSET = 0.1  # of the peak
+
+
+@dataclass
+class Share:
+    """The blocks that are held of a timeline, by number, and how many more from where its sound begins."""
+
+    blocks: set[int] = field(default_factory=set)
+    opening: int = 0
+
+
+def shared_out(wishes: Sequence[Wish]) -> dict[str, dict[str, Share]]:
+    """By item and timeline, in order of rank, while there is room."""
+    openings = len({wish.id for wish in wishes if not wish.span})
+    opening, left = int(np.clip(ROOM_BLOCKS // max(openings, 1), *OPENING_BLOCKS)), ROOM_BLOCKS
+    shares: dict[str, dict[str, Share]] = {}
+    for _, id, timeline, span in sorted(wishes, key=lambda wish: wish.rank):
+        if left <= 0 or (id not in shares and len(shares) == MOST_ITEMS):
+            continue
+        share = shares.setdefault(id, {}).setdefault(timeline, Share())
+        left += max(len(share.blocks), share.opening)
+        if span:
+            start, end = span[0] - CONTEXT_S, min(span[1], span[0] + LONGEST_CUE_S) + CONTEXT_S
+            share.blocks.update(range(max(0, floor(start / BLOCK_S)), ceil(end / BLOCK_S)))
+        else:
+            share.opening = opening
+        left -= max(len(share.blocks), share.opening)
+    return shares
+
+
+def stretches(share: Share, audio: Audio) -> Iterator[tuple[float, float]]:
+    sizes = np.abs(audio.samples[: LONGEST_S * audio.rate])
+    first = int(max(np.argmax(sizes >= ONSET * sizes.max()) / audio.rate - CONTEXT_S, 0) / BLOCK_S)
+    blocks = np.array(sorted(share.blocks.union(range(first, first + share.opening))))
+    for run in np.split(blocks, np.flatnonzero(np.diff(blocks) > 1) + 1):
+        if len(run) and run[0] * BLOCK_S < audio.duration:
+            yield run[0] * BLOCK_S, min((run[-1] + 1) * BLOCK_S, audio.duration)
+
+
+def cut(value: Any, start: float, end: float) -> Any:
+    """A stretch of a timeline or of one of its parts, on a clock that begins at `start`."""
+    match value:
+        case Timeline():
+            lanes = {name: cut(lane, start, end) for name, lane in value.lanes.items()}
+            return Timeline(value.name, cut(value.audio, start, end), lanes)
+        case Audio():
+            return Audio(value.samples[round(start * value.rate) : round(end * value.rate)], value.rate)
+        case Tiers():
+            return Tiers(tuple(cut(tier, start, end) for tier in value))
+        case Segments():
+            rows = np.flatnonzero((value.ends > start) & (value.starts < end))
+            starts, ends = (edges[rows].clip(start, end) - start for edges in (value.starts, value.ends))
+            return replace(value, starts=starts, ends=ends, labels=tuple(value.labels[row] for row in rows))
+    clock = replace(value.clock, start=value.clock.start - round(start * value.clock.rate))
+    return replace(value.take((value.times >= start) & (value.times < end)), clock=clock)
+
+
+def measured_formants(shared: Mapping[str, Any], id: str) -> dict[str, Frames]:
+    """An item's rows, in each table of the whole run that gives formants at a `time`, as dots to draw."""
+    found = {}
+    for name, table in shared.items():
+        if isinstance(table, Table) and {"id", "time", "f1_hz"} <= table.columns.keys():
+            rows, columns = (
+                table.take(table["id"] == id) if id else table,
+                tuple(filter(FORMANT.fullmatch, table.columns)),
+            )
+            hz = np.column_stack([rows[column] for column in columns])
+            found[name] = Frames(hz, Clock(1000, 1, 0, 0), columns, np.rint(rows["time"] * 1000))
+    return found
+
+
+def draw_excerpts(
+    shares: Mapping[str, Mapping[str, Share]],
+    items: Iterable[tuple[str, Mapping[str, Any]]],
+    shared: Mapping[str, Any],
+    painter: Painter,
+) -> Iterator[Html]:
+    """As templates, which cost a browser little until they are shown. A cue with no name fits any."""
+    for id, values in items:
+        audible = [timeline for value in values.values() for timeline in timelines(value) if timeline.audio]
+        for name, share in shares.get(id, {}).items():
+            whole = next((timeline for timeline in audible if name in ("", timeline.name)), None)
+            if whole and whole.audio and len(whole.audio.samples):
+                title, tone = f"{id} {name}".strip() or whole.name, painter.tone(whole.name)
+                whole = Timeline(title, whole.audio, {**whole.lanes, **measured_formants(shared, id)})
+                for start, end in stretches(share, whole.audio):
+                    drawn = draw_timeline(
+                        cut(whole, start, end), end - start + 1, tone, exact=False, start=start
+                    )
+                    yield tag("template", drawn, data_of=id, data_name=name)

@@ -9,9 +9,6 @@ import voxgraph
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
 OFFLINE = {"network.dns.disabled": True, "network.connectivity-service.enabled": False}
-# An ordinary Firefox cannot pretend to other settings.
-AS_THEY_ARE = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-CONTEXTS = {"chromium": {"offline": True}, "firefox": AS_THEY_ARE}
 RATE = 16000
 # In place of the loudspeaker, a tape on which each sample can be read.
 TAPE = f"""
@@ -25,6 +22,10 @@ AudioBufferSourceNode.prototype.start = function (...times) {{
   begin.apply(this, times);
 }};
 """
+PLAYED = """async () => {
+  for (let n = 500; n-- && !window.started; ) await new Promise((wake) => setTimeout(wake, 20));
+  return (await window.tape.startRendering()).getChannelData(0).join();
+}"""
 
 
 @pytest.fixture
@@ -49,36 +50,28 @@ def report(tmp_path):
     return make
 
 
-@pytest.fixture(scope="package")
-def driver():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as started:
-        yield started
-
-
 def installed(*names):
     return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not on PATH")
 
 
 @pytest.fixture(scope="package")
-def chromium(driver):
+def browser():
     path, root = installed("chromium", "chromium-browser"), hasattr(os, "geteuid") and os.geteuid() == 0
-    with driver.chromium.launch(executable_path=path, chromium_sandbox=not root, args=QUIET) as launched:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        launched = driver.chromium.launch(executable_path=path, chromium_sandbox=not root, args=QUIET)
         yield launched
+        launched.close()
 
 
 @pytest.fixture(scope="package")
-def firefox(driver):
-    """An ordinary one, not Playwright's own build."""
-    path = installed("firefox-esr", "firefox")
-    with driver.firefox.launch(
-        channel="moz-firefox", executable_path=path, firefox_user_prefs=OFFLINE
-    ) as launched:
-        yield launched
-
-
-@pytest.fixture
-def browser(request):
-    return request.getfixturevalue(getattr(request, "param", "chromium"))
+def firefox(tmp_path_factory):
+    """Playwright drives only its own build, so Mozilla's driver drives the one that users have."""
+    path, folder = installed("firefox-esr", "firefox"), str(tmp_path_factory.mktemp("firefox"))
+    start = pytest.importorskip("marionette_driver.marionette").Marionette
+    driver = start(bin=path, port=0, headless=True, prefs=OFFLINE, workspace=folder, gecko_log=folder)
+    driver.start_session()
+    yield driver
+    driver.quit()
 
 
 @pytest.fixture
@@ -87,7 +80,7 @@ def visit(browser):
     contexts, troubles = [], []
 
     def open_page(path, taped=True, **screen):
-        contexts.append(browser.new_context(**CONTEXTS[browser.browser_type.name], **screen))
+        contexts.append(browser.new_context(offline=True, **screen))
         page = contexts[-1].new_page()
         page.on("pageerror", troubles.append)
         page.on("dialog", troubles.append)
@@ -107,18 +100,34 @@ def visit(browser):
     assert not troubles
 
 
+def bursts(played):
+    """Each burst of sound between silences."""
+    samples = np.array(played.split(","), float)
+    sounding = np.flatnonzero(samples)
+    runs = np.split(sounding, np.flatnonzero(np.diff(sounding) > RATE // 10) + 1)
+    return [samples[run[0] : run[-1] + 1] for run in runs]
+
+
 @pytest.fixture
 def heard():
-    """Gives each burst of sound, between silences, that a page has played at 16 kHz."""
+    """Gives what a page that was visited has played, at 16 kHz."""
+    return lambda page: bursts(page.evaluate(PLAYED))
 
-    def bursts(page):
-        played = """async () => {
-          for (let n = 500; n-- && !window.started; ) await new Promise((wake) => setTimeout(wake, 20));
-          return (await tape.startRendering()).getChannelData(0).join();
-        }"""
-        samples = np.array(page.evaluate(played).split(","), float)
-        sounding = np.flatnonzero(samples)
-        runs = np.split(sounding, np.flatnonzero(np.diff(sounding) > RATE // 10) + 1)
-        return [samples[run[0] : run[-1] + 1] for run in runs]
 
-    return bursts
+@pytest.fixture(params=["chromium", "firefox"])
+def heard_on_click(request):
+    """Opens a page in each browser, clicks what a selector finds, and gives what that plays."""
+
+    def in_chromium(path, selector):
+        page = request.getfixturevalue("visit")(path)
+        page.click(selector)
+        return bursts(page.evaluate(PLAYED))
+
+    def in_firefox(path, selector):
+        driver = request.getfixturevalue("firefox")
+        driver.navigate(path.as_uri())
+        driver.execute_script(TAPE, sandbox=None)
+        driver.find_element("css selector", selector).click()
+        return bursts(driver.execute_script(f"return ({PLAYED})()", sandbox=None))
+
+    return in_firefox if request.param == "firefox" else in_chromium

@@ -16,9 +16,6 @@ RATE = 16000
 ONE, TWO, THREE = (noise(2, RATE, seed) for seed in range(3))
 
 
-in_firefox_too = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
-
-
 def source_of(burst, audio, slack_s=2.5 / RATE):
     """The stretch of the audio, in seconds, that the burst copies between its fades."""
     core = burst[60:-60]
@@ -27,14 +24,11 @@ def source_of(burst, audio, slack_s=2.5 / RATE):
     return pytest.approx([(start - 60) / RATE, (start - 60 + len(burst)) / RATE], abs=slack_s)
 
 
-@in_firefox_too
-def test_a_word_plays_its_own_stretch_of_each_recording_in_turn(report, visit, heard):
+def test_a_word_plays_its_own_stretch_of_each_recording_in_turn(report, heard_on_click):
     cues = {"me": [[0, 0.2], [0.5, 0.8]], "you": [[0, 0.4], [1.1, 1.5]], "both": [[0, 0.1], [0.25, 0.6]]}
     timelines = Figure((Timeline("me", ONE), Timeline("you", TWO), Timeline("both", THREE)), across=True)
     words = Passage(("hot", "bath"), {name: np.array(times) for name, times in cues.items()})
-    page = visit(report(three=Figure((words, timelines))))
-    page.get_by_role("button", name="bath").click()
-    bursts = heard(page)
+    bursts = heard_on_click(report(three=Figure((words, timelines))), ".word + .word")
     assert len(bursts) == 3
     for burst, audio, times in zip(bursts, (ONE, TWO, THREE), cues.values()):
         assert source_of(burst, audio) == times[1]
@@ -56,7 +50,11 @@ def test_the_view_opens_on_the_first_label_and_not_on_the_silence_before_it(repo
     assert (label["x"] - view["x"]) / view["width"] == pytest.approx(0.1, abs=0.01)
 
 
-@in_firefox_too
+def test_a_label_plays_its_interval(report, heard_on_click):
+    (burst,) = heard_on_click(report(sound=ONE, phones=Segments.of([(0.1, 0.4, "b")], 2)), ".tier b")
+    assert source_of(burst, ONE) == [0.1, 0.4]
+
+
 def test_a_drag_across_the_spectrogram_plays_what_it_covers(report, visit, heard):
     page = visit(report(sound=ONE))
     box = page.get_by_alt_text("Spectrogram").bounding_box()
@@ -100,20 +98,27 @@ def test_an_item_plays_its_own_recording(tmp_path, visit, heard):
     assert start_of(burst[100:-100], sounds["bob"]) == pytest.approx(100 / RATE, abs=0.001)
 
 
-@in_firefox_too
-def test_a_word_beyond_the_first_minutes_plays_from_a_compressed_excerpt_on_time(report, visit, heard):
+@pytest.fixture
+def late_word(report):
     rate = 22050
     samples = np.append(np.zeros(150 * rate), sweep(200, 3, rate).samples)
     timeline = Timeline("talk", Audio(samples, rate), {"words": Segments.of([(151.2, 151.7, "late")], 153)})
-    words = Passage(("late",), {"talk": np.array([[151.2, 151.7]])})
-    page = visit(report(all=Figure((words, timeline))))
-    page.get_by_role("button", name="late").click()
-    (burst,) = heard(page)
+    return report(all=Figure((Passage(("late",), {"talk": np.array([[151.2, 151.7]])}), timeline)))
+
+
+def test_a_word_beyond_the_first_minutes_plays_on_time_from_a_compressed_excerpt(late_word, heard_on_click):
+    (burst,) = heard_on_click(late_word, ".word")
     assert start_of(burst, sweep(200, 3, RATE)) == pytest.approx(1.2, abs=0.001)
     assert len(burst) / RATE == pytest.approx(0.5, abs=0.001)
+
+
+def test_an_excerpt_keeps_its_labels_and_the_recordings_clock(late_word, visit):
+    page = visit(late_word)
+    page.click(".word")
+    page.wait_for_selector(".dock .ruler span")
     label, chosen = (page.locator(f".dock {part}").bounding_box() for part in (".tier b", ".chosen"))
-    assert label["x"] == pytest.approx(chosen["x"], abs=1)
-    assert "151.2 s" in page.locator(".dock .ruler span").all_text_contents()
+    tick = page.locator(".dock .ruler").get_by_text("151.2 s").bounding_box()
+    assert [label["x"], chosen["x"]] == pytest.approx([tick["x"]] * 2, abs=1)
 
 
 def test_the_cursor_moves_while_sound_plays_and_escape_stops_it(report, visit):

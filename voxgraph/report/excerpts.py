@@ -109,9 +109,9 @@ def draw_excerpts(
             whole = next((timeline for timeline in audible if name in ("", timeline.name)), None)
             if whole and whole.audio and len(whole.audio.samples):
                 title, tone = f"{id} {name}".strip() or whole.name, painter.tone(whole.name)
-                whole = Timeline(title, whole.audio, {**whole.lanes, **measured_formants(shared, id)})
+                marked = Timeline(title, whole.audio, {**whole.lanes, **measured_formants(shared, id)})
                 for start, end in stretches(share, whole.audio):
                     drawn = draw_timeline(
-                        cut(whole, start, end), end - start + 1, tone, exact=False, start=start
+                        cut(marked, start, end), end - start + 1, tone, exact=False, start=start
                     )
                     yield tag("template", drawn, data_of=id, data_name=name)

@@ -32,7 +32,7 @@ def rows_of(table: Table, words: Segments) -> list[Table]:
 def shades_of(sizes: Array) -> Array:
     """Nearly every word changes a little, so only the half that changed most is tinted."""
     usual, most = np.percentile(np.nan_to_num(sizes), [50, 100]) if len(sizes) else (0, 0)
-    return np.nan_to_num(np.clip((sizes - usual) / max(most - usual, 1e-6), 0, 1), nan=POOR_SHADE)
+    return np.where(np.isnan(sizes), POOR_SHADE, np.clip((sizes - usual) / max(most - usual, 1e-6), 0, 1))
 
 
 def passages(words: dict[str, Segments], edits: Table, vowels: Table) -> tuple[Passage, Passage]:

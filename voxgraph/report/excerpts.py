@@ -23,6 +23,7 @@ from voxgraph.values.table import Table
 BLOCK_S, CONTEXT_S = 0.5, 0.35
 ROOM_BLOCKS = 1000
 OPENING_BLOCKS = (5, 40)  # the fewest and the most
+FIRST_OPENING_BLOCKS = 16  # the fewest for a rank below 0, such as a card's
 LONGEST_CUE_S = 10
 MOST_ITEMS = 200
 ONSET = 0.1  # of the peak
@@ -41,7 +42,7 @@ def shared_out(wishes: Sequence[Wish]) -> dict[str, dict[str, Share]]:
     openings = len({wish.id for wish in wishes if not wish.span})
     opening, left = int(np.clip(ROOM_BLOCKS // max(openings, 1), *OPENING_BLOCKS)), ROOM_BLOCKS
     shares: dict[str, dict[str, Share]] = {}
-    for _, id, timeline, span in sorted(wishes, key=lambda wish: wish.rank):
+    for rank, id, timeline, span in sorted(wishes, key=lambda wish: wish.rank):
         if left <= 0 or (id not in shares and len(shares) == MOST_ITEMS):
             continue
         share = shares.setdefault(id, {}).setdefault(timeline, Share())
@@ -50,7 +51,7 @@ def shared_out(wishes: Sequence[Wish]) -> dict[str, dict[str, Share]]:
             start, end = span[0] - CONTEXT_S, min(span[1], span[0] + LONGEST_CUE_S) + CONTEXT_S
             share.blocks.update(range(max(0, floor(start / BLOCK_S)), ceil(end / BLOCK_S)))
         else:
-            share.opening = opening
+            share.opening = max(share.opening, opening, FIRST_OPENING_BLOCKS if rank < 0 else 0)
         left -= max(len(share.blocks), share.opening)
     return shares
 

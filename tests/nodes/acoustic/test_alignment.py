@@ -18,7 +18,7 @@ from voxgraph_nodes.acoustic.timing.learnt_boundaries import by_learnt_rule
 from voxgraph_nodes.acoustic.timing.paths import search_paths
 from voxgraph_nodes.acoustic.timing.refining import refine_boundaries
 from voxgraph_nodes.acoustic.timing.scoring import score_states
-from voxgraph_nodes.acoustic.timing.short_silences import assign_short_silences
+from voxgraph_nodes.acoustic.timing.short_silences import PhoneTimes, assign_short_silences, share_closures
 from voxgraph_nodes.signal.resampling import resample
 
 pytestmark = pytest.mark.filterwarnings("error::voxgraph.Doubt")
@@ -260,3 +260,14 @@ def test_word_edges_are_near_those_of_timits_phoneticians(data):
         ]
     assert np.mean(np.abs(errors) <= 0.02) > 0.75
     assert np.mean(np.abs(errors) <= 0.05) > 0.93
+
+
+@pytest.mark.parametrize(
+    ("phones", "gap", "closed"),
+    [("K sil DH", 0.06, True), ("K sil DH", 0.2, False), ("S sil DH", 0.06, False), ("K sil M", 0.06, False)],
+)
+def test_a_stop_and_dh_share_a_short_gap(phones, gap, closed):
+    edges = np.array([0, 0.1, 0.1 + gap, 0.5])
+    times = share_closures(PhoneTimes(edges[:-1], edges[:-1], edges[1:]), phones.split())
+    expected = [0.1 + gap / 2] * 3 if closed else [0.1, 0.1 + gap, 0.1 + gap]
+    assert [times.ends[0], times.starts[2], times.word_starts[2]] == pytest.approx(expected)

@@ -15,7 +15,7 @@ from voxgraph_nodes.acoustic.timing.boundaries import fine_bands, sharpened, spa
 from voxgraph_nodes.acoustic.timing.learnt_boundaries import by_learnt_rule
 from voxgraph_nodes.acoustic.timing.left_out import LEFT_OUT_COLUMNS, left_out
 from voxgraph_nodes.acoustic.timing.paths import PhonePath, word_slices
-from voxgraph_nodes.acoustic.timing.short_silences import PhoneTimes, assign_short_silences
+from voxgraph_nodes.acoustic.timing.short_silences import PhoneTimes, assign_short_silences, share_closures
 from voxgraph_nodes.acoustic.timing.speaker_tiers import (
     PlacedWord,
     overlaps,
@@ -144,7 +144,8 @@ def refined_times(sound: Audio, path: PhonePath, learnt: bool) -> PhoneTimes:
     edges = moved + np.where(within_speech, *shares) * (path.edges - moved)
     if learnt and is_english:
         edges = by_learnt_rule(boundary_network(), bands, edges, path.phones)
-    return assign_short_silences(bands, spaced(edges), path.phones, path.words)
+    times = assign_short_silences(bands, spaced(edges), path.phones, path.words)
+    return share_closures(times, path.phones) if learnt else times
 
 
 def rounded(times: Array, first: float, last: float) -> list[float]:

@@ -75,6 +75,20 @@ def assign_short_silences(bands: Array, edges: Array, phones: Sequence[str], wor
     return PhoneTimes(np.array(word_starts), np.array(starts), np.array(ends))
 
 
+def share_closures(times: PhoneTimes, phones: Sequence[str]) -> PhoneTimes:
+    """After a stop, as in "like that", DH is a stop too. They share a short gap as their closure."""
+    word_starts, starts, ends = times.word_starts.copy(), times.starts.copy(), times.ends.copy()
+    spoken = [(number, phone) for number, phone in enumerate(phones_in(phones)) if phone.label != SILENCE]
+    for (first, stop), (second, phone) in pairwise(spoken):
+        if (
+            stop.has_release
+            and phone.ipa == "ð"
+            and 0 < starts[second] - ends[first] < SHORTEST_PAUSE_SECONDS
+        ):
+            ends[first] = starts[second] = word_starts[second] = (ends[first] + starts[second]) / 2
+    return PhoneTimes(word_starts, starts, ends)
+
+
 def is_voiced(phone: Phone) -> bool:
     """Whether a phone is voiced from its start, as stops and most fricatives are not."""
     return phone.ipa == "ð" or (phone.voiced and phone.manner not in ("stop", "affricate", "fricative"))

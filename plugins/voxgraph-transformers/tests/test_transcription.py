@@ -47,6 +47,12 @@ def test_long_music_is_no_words_though_whisper_does_not_call_it_silence(tiny):
     assert found.text == ""
 
 
+def test_a_passage_of_speech_that_gets_no_words_is_flagged(tiny):
+    with pytest.warns(Doubt) as caught:
+        transcribe(silence(), Segments.of([(0, 1, "speech")], 1), model=tiny)
+    assert "Whisper wrote nothing from 0 to 1 s" in str(caught[0].message)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_passages_are_short_and_apart_and_hold_every_stretch_of_sound(seed):
     random = np.random.default_rng(seed)

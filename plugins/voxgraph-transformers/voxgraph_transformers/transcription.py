@@ -30,6 +30,8 @@ def transcribe(audio: Audio, passages: Segments, *, model: Checkpoint, language:
             flag(f"Whisper repeated itself from {start:g} to {end:g} s, so check the words there")
         if any(map(str.isalnum, text)):
             said.append((start, end, text))
+        elif label != UNCLEAR:
+            flag(f"Whisper wrote nothing from {start:g} to {end:g} s, where there seems to be speech")
     if not said:
         flag("no speech was heard")
     utterances = Segments.of(sorted(said), audio.duration, "utterances")

@@ -53,6 +53,12 @@ def test_a_passage_of_speech_that_gets_no_words_is_flagged(tiny):
     assert "Whisper wrote nothing from 0 to 1 s" in str(caught[0].message)
 
 
+def test_music_that_ends_in_a_clear_run_is_cut_from_the_speech_after_it():
+    pauses = np.array([[-60, 0], [1000, 1014], [1300, 1360]])
+    speech = np.array([750, 820, *range(1020, 1300, 10)])
+    assert sorted(divided(pauses, claims_of(pauses, speech))) == [(-30, 1007), (1007, 1330)]
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_passages_are_short_and_apart_and_hold_every_stretch_of_sound(seed):
     random = np.random.default_rng(seed)

@@ -65,6 +65,10 @@ def claims_of(pauses: Array, speech: Array) -> Array:
             # Each passage costs Whisper as much as 30 s, so noise is not cut at its every lull.
             claims[within] = claims[within].clip(max=LONG_PAUSE - 1)
             claims[within[:1]] = claims[within[-1:]] = LONG_PAUSE
+            for edge in (start, stop):  # music may hold a clear run, and so reach to a pause outside
+                distances = np.abs(pauses - edge).min(axis=1)
+                if not any(distances[within] < CLEAR_EVERY):
+                    claims[distances.argmin()] = LONG_PAUSE
     return claims
 
 

@@ -17,7 +17,7 @@ steps:
     steps:
       # Find 1,000 typical frames, and let each frame of a recording count towards the ten that are nearest.
       - {use: audio_words, words: 1000, nearest: 10}
-      # The descriptors' means come this far only to show which recordings are unlike these. Words cannot.
+      # The model needs the descriptors' means to doubt unlike recordings. The SVM below sees only the words.
       - {use: keep_features, keep: ["words.*", "*.mean"]}
       - standardise
     learner: {use: chain, steps: [{use: keep_features, keep: ["words.*"]}], learner: parts/tuned-svm.yaml}

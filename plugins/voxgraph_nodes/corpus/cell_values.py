@@ -1,6 +1,5 @@
 """What the text in a column stands for: nothing, or a number."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,6 @@ from voxgraph import Array
 # As R, SAS, Stata, Excel, pandas and people write it. `none` is not here, since it is a grade of severity.
 MISSING = frozenset(["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "missing", ".", "?", "-", "--"])
 LARGEST_NUMBER = 1e15  # a larger one is a code, not a measurement
-DECIMAL_COMMA = re.compile(r",(?!\d{3}$)")
 
 
 def without_missing(cells: Sequence[str]) -> list[str]:
@@ -24,7 +22,7 @@ def without_missing(cells: Sequence[str]) -> list[str]:
 
 
 def numbers_in(cells: Sequence[str]) -> Array:
-    """Each cell's number, or NaN."""
+    """Each cell's number, or NaN. A manifest's decimal commas have become points already."""
     return np.array([_number(cell) for cell in cells])
 
 
@@ -35,7 +33,7 @@ def mostly_read(values: Array, cells: Sequence[str]) -> bool:
 
 def _number(cell: str) -> float:
     try:
-        number = float(DECIMAL_COMMA.sub(".", cell))
+        number = float(cell)
     except ValueError:
         return np.nan
     return number if abs(number) < LARGEST_NUMBER else np.nan

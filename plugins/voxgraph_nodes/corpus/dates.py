@@ -21,10 +21,8 @@ def dates_in(cells: Sequence[str]) -> list[datetime | None]:
 
 
 def _date(cell: str, order: str) -> datetime | None:
-    clock, day = (
-        CLOCK.search(cell),
-        re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", CLOCK.sub("", cell).strip()),
-    )
+    clock, day = CLOCK.search(cell), CLOCK.sub("", cell).strip()
+    day = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", day)
     hours, minutes, half = clock.groups("") if clock else ("0", "0", "")
     hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
     words = " ".join(re.findall(r"\d+|(?i:[a-z]{3,})", day))

@@ -23,7 +23,7 @@ BLOCK = 256
 
 
 def landmarks(audio: Audio) -> Array:
-    """Rows of length 1, loudest first."""
+    """A unit vector for each peak of loudness, the loudest first."""
     samples = _low_band(audio) if audio.rate >= RATE else np.empty(0)
     if len(samples) < WIDTH:
         return np.empty((0, BINS.stop - BINS.start), np.float16)

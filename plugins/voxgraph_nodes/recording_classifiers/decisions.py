@@ -13,6 +13,7 @@ from voxgraph_nodes.corpus.grouping import group
 from voxgraph_nodes.recording_classifiers.outcomes import predicted_from
 
 SCORE = "score_"
+KEY = "Decision"  # a passing column to group by. No manifest's column has capitals
 
 
 def decide(
@@ -37,8 +38,11 @@ def decide(
         return predictions if threshold is None else predictions.map(redecide)
     predictions = predictions.load()
     named = zip(predictions.items, decision_names(predictions, per, speaker))
-    items = tuple(replace(item, columns={**item.columns, "decision": name}) for item, name in named)
-    return group(Corpus(items), each=lambda takes: redecide(*takes), column="decision")
+    items = tuple(replace(item, columns={**item.columns, KEY: name}) for item, name in named)
+    pooled = group(Corpus(items), each=lambda takes: redecide(*takes), column=KEY).items
+    return Corpus(
+        tuple(replace(item, columns={k: v for k, v in item.columns.items() if k != KEY}) for item in pooled)
+    )
 
 
 def decision_names(corpus: Corpus[Any], per: Sequence[str], speaker: str = "speaker") -> list[str]:

@@ -14,8 +14,8 @@ FEWEST_SPEAKERS, ENOUGH_SPEAKERS, FOLDS = 6, 60, 20
 FEWEST_MEANS, MOST_FEATURES = 10, 160
 SHRINKAGE = 0.1  # of the features' correlations, towards none
 DEVIATIONS = 2.3  # of the training speakers' log distances. Normally, 1% of them would lie farther out
-LEAST_SPREAD, MOST_SPREAD = 0.12, 0.2  # of those, as found in large corpora
-LEAST_TRUST = 0.01
+LEAST_SPREAD, MOST_SPREAD = 0.12, 0.2  # limits to that deviation, as found in large corpora
+LEAST_TRUST = 0.01  # so the scores of the strangest recording still keep their order
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,8 +47,9 @@ class Familiarity(Model):
 
 
 def learn_familiarity(matrix: FeatureMatrix) -> Familiarity | None:
-    """From standardised features. A few speakers say too little of how people differ, and give nothing."""
-    count = len(set(names)) if all(names := matrix.rows.column("speaker")) else 0
+    """Learn from standardised features, unless the speakers are too few to show how people differ."""
+    names = matrix.rows.column("speaker")
+    count = len(set(names)) if all(names) else 0
     # A room, a microphone or a language moves the contours' means. Their other statistics add mostly noise.
     means = np.char.endswith(matrix.names, ".mean") & ~np.char.startswith(matrix.names, "d_")
     places = np.flatnonzero((means | (means.sum() < FEWEST_MEANS)) & (np.ptp(matrix.data, axis=0) > 0))
@@ -61,7 +62,8 @@ def learn_familiarity(matrix: FeatureMatrix) -> Familiarity | None:
         distances[held] = _log_distances(data[held], *_whitening(data[~held], weights[~held], data))
     usual, high = np.quantile(distances, [0.5, 0.84], weights=weights, method="inverted_cdf")
     mean, whitener = _whitening(data, weights, data)
-    # Among few speakers, one odd voice would hide every stranger. Few features scatter more by chance.
+    # The spread is capped, or one odd voice among a few would hide every stranger. The cap is higher
+    # for many speakers, whose spread can be believed, and for few features, which scatter more by chance.
     most = max(MOST_SPREAD, MOST_SPREAD * count / ENOUGH_SPEAKERS, len(places) ** -0.5)
     margin = DEVIATIONS * np.clip(high - usual, LEAST_SPREAD, most)
     return Familiarity(places=places, mean=mean, whitener=whitener, usual=float(usual), margin=float(margin))

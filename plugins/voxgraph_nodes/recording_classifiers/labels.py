@@ -14,7 +14,7 @@ from voxgraph_nodes.recording_classifiers.matching import matched
 
 MOST_CLASSES = 200
 MOST_CODES = 10  # more different numbers than this are measurements
-# Where the labels are numbers to be learnt, this column holds their name. No manifest's has capitals.
+# Where the labels are numbers to be learnt, this column holds their name. No manifest's column has capitals.
 SCORE_NAME = "Score Name"
 
 
@@ -87,7 +87,7 @@ def _check_label(row: tuple[str, str, str], what: str) -> None:
 
 
 def _refuse_measurements(cells: Sequence[str], column: str) -> None:
-    """A few whole numbers that recur are codes or grades, and may be classes."""
+    """Refuse numbers as classes, unless they are a few whole ones that recur, as codes and grades do."""
     labels = list(set(cells))
     numbers, most = numbers_in(labels), min(MOST_CODES, len(cells) / 2)
     if len(labels) > 3 and mostly_read(numbers, labels) and (len(labels) > most or np.any(numbers % 1 > 0)):

@@ -19,18 +19,18 @@ CALIPER = 0.2  # partners' numbers differ by at most so many standard deviations
 def matched(corpus: Corpus[T], columns: Sequence[str]) -> Corpus[T]:
     """Each speaker of the smallest class takes the nearest free partner in every other, closest sets first.
 
-    Text must be equal. A speaker's first recording in a class stands for the others.
+    Text must be equal. A member is a speaker in one class, and has the cells of their first recording there.
     """
     keys = np.column_stack([corpus.column("label"), corpus.column("speaker")])
     members, firsts, member_of = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    places = np.column_stack([_places(cells(corpus.take(firsts), column)) for column in columns])
+    points = np.column_stack([_coordinates(cells(corpus.take(firsts), column)) for column in columns])
     classes = [np.flatnonzero(members[:, 0] == label) for label in np.unique(members[:, 0])]
     smallest, *others = sorted(classes, key=len)
     sets = np.full(len(members), -1)  # until a member is taken
 
     def partners(member: int) -> tuple[float, list[int]]:
         """The distance to the farthest of them, and the nearest free member of each other class."""
-        gaps = np.abs(places - places[member])
+        gaps = np.abs(points - points[member])
         distances = np.where((sets < 0) & (gaps <= CALIPER).all(axis=1), gaps.sum(axis=1), np.inf)
         nearest = [rows[distances[rows].argmin()] for rows in others]
         return distances[nearest].max(), nearest
@@ -52,7 +52,7 @@ def matched(corpus: Corpus[T], columns: Sequence[str]) -> Corpus[T]:
     return Corpus(tuple(replace(item, columns={**item.columns, MATCHED_SET: name}) for item, name in kept))
 
 
-def _places(column: Sequence[str]) -> Array:
+def _coordinates(column: Sequence[str]) -> Array:
     """Numbers in standard deviations, or a whole number for each text. A missing value is NaN."""
     column = without_missing(column)
     if mostly_read(numbers := numbers_in(column), column):

@@ -30,7 +30,10 @@ def speaker_weights(speakers: Array, classes: Array) -> Array:
 
 
 def mid_ranks(values: Array, weights: Array) -> Array:
-    """The share of the weight that lies below each value, with half of that at the value itself."""
+    """The share of the weight that lies below each value, with half of that at the value itself.
+
+    Integers must count from 0, as `np.unique` numbers them, and need no sorting.
+    """
     places = values if values.dtype.kind == "i" else np.unique(values, return_inverse=True)[1]
     shares = np.bincount(places, weights) / weights.sum()
     return np.asarray((shares.cumsum() - shares / 2)[places])

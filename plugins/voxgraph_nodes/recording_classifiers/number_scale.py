@@ -1,4 +1,4 @@
-"""From estimates for unheard speakers to the scale of the true numbers, which may be skewed or bounded."""
+"""Calibrating a model of a number, whose true values may be skewed, bounded or mostly equal."""
 
 from statistics import NormalDist
 from typing import Any

@@ -15,7 +15,7 @@ MOST_BYTES = 250_000_000
 
 @dataclass
 class Memory:
-    """By function and by the `id` of its argument: that argument, to keep its id in use, and the result."""
+    """A key is a function and its argument's `id`. The argument is kept with the result, so the id is too."""
 
     results: dict[tuple[Any, int], tuple[Any, Any]] = field(default_factory=dict)
     size: int = 0
@@ -34,7 +34,7 @@ def remembering() -> Iterator[None]:
 
 
 def map_once(corpus: Corpus[Any], function: Callable[[Any], T]) -> Corpus[T]:
-    """`corpus.map(function)`. Inside `remembering`, it has the results of earlier calls already."""
+    """`corpus.map(function)`. Inside `remembering`, the results of earlier calls are used again."""
     memory, lazy = _memory.get(), corpus.map(function)
     if memory is None:
         return lazy

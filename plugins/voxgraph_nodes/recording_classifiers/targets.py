@@ -33,7 +33,7 @@ def strata_of(corpus: Corpus[Any]) -> tuple[tuple[str, ...], Array]:
 
 
 def training_weights(corpus: Corpus[Any], balanced: bool = True) -> Array:
-    """Weights with a mean of 1. A speaker with more takes than is usual counts as one with the usual number.
+    """Weights with a mean of 1, such that no speaker counts for more than the upper quartile of takes.
 
     Args:
         balanced: Every class also gets the same total.

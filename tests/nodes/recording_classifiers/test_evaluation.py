@@ -326,7 +326,8 @@ def test_predictions_are_pooled_by_visit_and_decided_at_a_threshold():
     takes = Corpus.of(tables, speaker=list("aaab"), visit=list("1121"))
     assert decide(takes) is takes
     visits = check_node(decide, takes, per=["visit"])
-    assert visits.ids == ["a, 1", "a, 2", "b, 1"] and visits.column("speaker") == list("aab")
+    assert visits.ids == ["a, 1", "a, 2", "b, 1"]
+    assert visits.items[0].columns == {"speaker": "a", "visit": "1"}
     assert [next(table.rows())[:2] for table in visits] == [("well", 0.3), ("ill", 0.9), ("well", 0.2)]
     lowered = decide(takes, positive="Ill", threshold=0.2)
     assert [table["predicted"][0] for table in lowered] == ["well", "ill", "ill", "ill"]

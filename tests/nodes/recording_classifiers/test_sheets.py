@@ -32,12 +32,12 @@ def test_grades_and_codes_stay_classes(labels):
     assert set(classes_of(labelled(sheet(label=labels)))[0]) == set(labels)
 
 
-@pytest.mark.parametrize("labels", [[*range(11)] * 9, [3, 7, 9, 12, 12], ["1,5", "2", "2,5", "3"] * 9])
+@pytest.mark.parametrize("labels", [[*range(11)] * 9, [3, 7, 9, 12, 12], [1.5, 2, 2.5, 3] * 9])
 def test_measurements_are_refused_as_classes_and_taken_as_a_score(labels):
     with pytest.raises(ValueError, match="give score=label"):
         labelled(sheet(label=labels))
     scored = labelled(labelled(sheet(label=labels), score="label"))  # a recipe inside `evaluate` checks again
-    assert scored.column("label") == [str(label).replace(",", ".") for label in labels]
+    assert scored.column("label") == list(map(str, labels))
     with pytest.raises(ValueError, match="this step is for classes"):
         classes_of(scored)
 

@@ -13,7 +13,8 @@ POOL = 3  # frames of the cues that are searched as one
 PAUSE_SECONDS = 0.15
 CEPSTRA_WEIGHT = 0.4
 PACE_COST = 0.1  # for a step that holds a frame or skips one, where a wrong sound costs 1
-# Two readings are of one text if the phrases cover this share of the other, with no more overlap than this.
+PARAGRAPH_FRAMES = 1000  # Two readings this long, and of like length, are taken to be of one text.
+# So are two where the phrases cover this share of the other, with no more overlap than this.
 LEAST_COVER, MOST_OVERLAP = 0.55, 1.4
 # The best stretch is clear if it costs this share of the best tenth. That of an absent word seldom does.
 CLEAR_SHARE = 0.68
@@ -26,7 +27,8 @@ def find_phrases(a: Frames, b: Frames) -> Frames:
     So a word can be said several times, or be taken from a longer text. Two readings of one text are
     better matched whole, and then `b` is returned as it is.
     """
-    if not 0 < len(a) * len(b) <= EXACT_CELLS:
+    shorter, longer = sorted((len(a), len(b)))
+    if shorter > max(PARAGRAPH_FRAMES, longer / 3) or not 0 < shorter * longer <= EXACT_CELLS:
         return b
     phrases = np.split(local_cues(a), 1 + np.flatnonzero(np.diff(a.times) > PAUSE_SECONDS))
     other = unit_rows(pooled(local_cues(b), POOL))

@@ -109,6 +109,7 @@ def test_no_speech_is_refused(convert, audio):
         convert(accent=audio)
 
 
+@pytest.mark.filterwarnings("error:.*may be another word")
 @pytest.mark.parametrize(
     ("one", "other"),
     [

@@ -27,14 +27,12 @@ def vowel_table(tokens: Corpus[VowelTokens]) -> Table:
     items = list(tokens.entries())
     if not items:
         raise ValueError("there are no recordings to make a table of")
-    pooled, counts = in_one([item.value for item in items]), [len(item.value.table) for item in items]
+    pooled, counts = pooled_tokens([item.value for item in items]), [len(item.value.table) for item in items]
     cells = {
         name: [item.columns.get(name, "") for item in items] for name in ("speaker", *column_names(items))
     }
-    ids, listed = (
-        np.repeat([recording_id(item) for item in items], counts),
-        np.repeat(cells["speaker"], counts),
-    )
+    ids = np.repeat([recording_id(item) for item in items], counts)
+    listed = np.repeat(cells["speaker"], counts)
     named = pooled.table["speaker"]
     # One name on the tiers of two recordings, such as `Interviewer`, need not be one person.
     measures = measure_columns(pooled, groups(listed, np.where(listed == "", ids, ""), named))
@@ -51,7 +49,7 @@ def vowel_table(tokens: Corpus[VowelTokens]) -> Table:
     return Table({name: np.broadcast_to(own.T, shape).T[order].ravel() for name, own in columns.items()})
 
 
-def in_one(parts: Sequence[VowelTokens]) -> VowelTokens:
+def pooled_tokens(parts: Sequence[VowelTokens]) -> VowelTokens:
     return replace(
         parts[0],
         table=joined([part.table for part in parts]),

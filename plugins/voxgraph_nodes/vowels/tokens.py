@@ -113,10 +113,8 @@ def smooth_tracks(
     hz = hz.reshape(len(ceilings), len(spans), len(frames), 6).swapaxes(0, 1)
     places = np.searchsorted(frames, around)
     zigzag = np.abs(np.diff(np.log(hz[:, :, np.unique(places[: len(POINTS)]), :3]), 2, axis=2))
-    # A missing value sorts last, so one is passed over and two leave the point missing.
-    return np.sort(hz[:, :, places], axis=3)[:, :, :, 1], np.nan_to_num(zigzag, nan=MISSING_ROUGHNESS).mean(
-        axis=2
-    )
+    medians = np.sort(hz[:, :, places], axis=3)[:, :, :, 1]  # A missing value sorts last.
+    return medians, np.nan_to_num(zigzag, nan=MISSING_ROUGHNESS).mean(axis=2)
 
 
 def check_labels(table: Table, phones: Segments, audio: Audio) -> None:

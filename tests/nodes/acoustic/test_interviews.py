@@ -10,7 +10,7 @@ import voxgraph
 from voxgraph import Audio, Conversation, Doubt, Recording, Segments, Tiers, Transcript
 from voxgraph.testing import check_node, noise, tone
 from voxgraph_nodes.acoustic.alignment import align
-from voxgraph_nodes.acoustic.text.asides import parts
+from voxgraph_nodes.acoustic.text.asides import line_parts
 from voxgraph_nodes.acoustic.text.utterances import look_up_words
 from voxgraph_nodes.acoustic.timing.channels import choose_channels
 from voxgraph_nodes.signal.voices import own_channels
@@ -52,7 +52,7 @@ def assert_same_words(found, expected, delay=0.0):
     ],
 )
 def test_what_may_not_have_been_said_is_found(line, asides):
-    assert [(kind, text) for kind, text in parts(line) if kind] == asides
+    assert [(kind, text) for kind, text in line_parts(line) if kind] == asides
 
 
 @pytest.mark.parametrize(

@@ -73,9 +73,8 @@ def write_elan(tiers: Tiers) -> bytes:
             note = SubElement(
                 SubElement(element, "ANNOTATION"), "ALIGNABLE_ANNOTATION", ANNOTATION_ID=f"a{number}"
             )
-            for edge, time in enumerate(
-                (round(1000 * start), max(round(1000 * end), round(1000 * start) + 1)), 1
-            ):
+            first = round(1000 * start)
+            for edge, time in ((1, first), (2, max(round(1000 * end), first + 1))):
                 note.set(f"TIME_SLOT_REF{edge}", slot := f"ts{len(slots) + 1}")
                 SubElement(slots, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(time))
             SubElement(note, "ANNOTATION_VALUE").text = label

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from voxgraph.formats.labels.tiers import (
     PHONE_TIER_NAMES,
@@ -68,23 +68,26 @@ def speech_tiers(tiers: Tiers) -> list[Segments]:
     named = sorted(filter(_text_role, usable), key=lambda tier: TEXT_TIER_NAMES.index(_text_role(tier)))
     if named and not speaker_of(named[0]):
         return named[:1]
-    people = [speaker_of(tier) for tier in usable]
-    # `Ann - German` is about Ann's speech, but `Interviewer - Bob` is a name.
-    plain = [
-        tier
-        for tier in usable
-        if len(tier)
-        and not _text_role(tier)
-        and (" - " not in tier.name or tier.name.rpartition(" - ")[0] not in people)
-    ]
-    # Beside `Ann - words`, a tier `Bob` is known to be a speaker's if there is a tier `Ann` too.
-    are_people = not named or not set(map(speaker_of, named)).isdisjoint(map(speaker_of, plain))
-    plain = plain if are_people and any(map(has_phrases, plain)) else []
+    plain = _tiers_named_after_people(usable, set(map(speaker_of, named)))
     chosen: dict[str, Segments] = {}
     for tier in sorted([*named, *plain], key=holds_words):
         if speaker_of(tier):
             chosen.setdefault(speaker_of(tier), tier)
     return sorted(chosen.values(), key=usable.index)
+
+
+def _tiers_named_after_people(tiers: Sequence[Segments], known: set[str]) -> list[Segments]:
+    """`known` are the speakers whose tiers are named for their text or words."""
+    names = set(map(speaker_of, tiers)) - {""}
+    # `Ann - German` is about Ann's speech, but `Interviewer - Bob` is a name.
+    found = [
+        tier
+        for tier in tiers
+        if len(tier) and not _text_role(tier) and tier.name.rpartition(" - ")[0] not in names
+    ]
+    # Beside `Ann - words`, a tier `Bob` is taken for a speaker's only if there is a tier `Ann` too.
+    are_people = not known or not known.isdisjoint(map(speaker_of, found))
+    return found if are_people and any(map(has_phrases, found)) else []
 
 
 def spoken_phrases(tier: Segments) -> Segments:

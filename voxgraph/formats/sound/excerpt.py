@@ -3,6 +3,8 @@
 import inspect
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,31 +51,31 @@ def read_conversation(
     A whole MP3 is put on Praat's clock, because its TextGrid will be opened there.
     """
     is_long = path.is_file() and min(end, stated_seconds(path) or math.inf) - start > LONG_SECONDS
-    lower_rate = SPEECH_RATE if is_long else None
-
-    def samples_of(channel: int) -> Array:
-        with doubts():  # The mixture has shown what else is wrong with the file.
-            return read_audio(read, path, channel, start, end, lower_rate).samples
-
+    read_part = partial(
+        read_audio, read, path, start=start, end=end, lower_rate=SPEECH_RATE if is_long else None
+    )
     with doubts() as reasons:
-        mixture = read_audio(read, path, channel, start, end, lower_rate)
-    rate, duration, lag, clocks = mixture.rate, mixture.duration, 0, []
+        audio = read_part(channel)
+    audio, lag = Conversation(audio.samples, audio.rate, file_duration=audio.duration), 0
     if Span(start, end) == WHOLE and (praat := praat_clock(path)):
-        clocks, lag, duration = [(0.0, praat[1]), (-praat[0], duration)], round(praat[0] * rate), praat[1]
-        mixture = Audio(
-            _fill(np.zeros(int(round(duration * rate, 3)), np.float32), mixture.samples, lag), rate
-        )
-    channels = None
+        audio, lag = _as_in_praat(audio, *praat), round(praat[0] * audio.rate)
     for reason in reasons:
         if isinstance(reason, DifferentVoices):
-            channels = np.zeros((reason.channel_count, len(mixture.samples)), np.float16)
-            for number, samples in enumerate(channels, 1):
-                _fill(samples, samples_of(number), lag)
+            channels = np.zeros((reason.channel_count, len(audio.samples)), np.float16)
+            with doubts():  # The mixture has shown what else is wrong with the file.
+                for number, silence in enumerate(channels, 1):
+                    _fill(silence, read_part(number).samples, lag)
+            audio = replace(audio, channels=channels)
         else:
             flag(reason)
-    return Conversation(
-        mixture.samples, rate, clocks=tuple(clocks), channels=channels, file_duration=duration
-    )
+    return audio
+
+
+def _as_in_praat(audio: Audio, lag_seconds: float, duration: float) -> Conversation:
+    whole_samples = int(round(duration * audio.rate, 3))
+    samples = _fill(np.zeros(whole_samples, np.float32), audio.samples, round(lag_seconds * audio.rate))
+    clocks = ((0.0, duration), (-lag_seconds, audio.duration))
+    return Conversation(samples, audio.rate, clocks=clocks, file_duration=duration)
 
 
 def _fill(silence: Array, samples: Array, lag: int) -> Array:

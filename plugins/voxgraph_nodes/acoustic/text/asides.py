@@ -43,18 +43,9 @@ SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 
 def read_with_asides(reader: Reader, text: str) -> list[Word]:
     """The words of a text, with those of its asides marked. An aside has at least one word."""
-    with_colons, count = NAME_LINE.subn(r"\g<0>:", text)
-    words, lines = [], (with_colons if count > 1 else text).strip().split("\n")
-    titles = [("title", line.strip()) for line in lines[: header_lines(lines) or title_lines(lines)]]
-    found = list(chain(titles, *map(parts, lines[len(titles) :])))
-    # One colon inside a sentence is no sign of speakers.
-    has_names = any(map(LINE_START.match, lines)) or sum(kind == "name" for kind, _ in found) > 1
-    for kind, written in found:
-        if (
-            not kind
-            or (kind == "false start" and reader.listed(written))
-            or (kind == "name" and not has_names)
-        ):
+    words = []
+    for kind, written in text_parts(text):
+        if not kind or (kind == "false start" and reader.listed(written)):
             for sentence in SENTENCE_END.split(written):
                 own = reader.read(sentence)
                 words += [*own[:-1], *(replace(word, ends_sentence=True) for word in own[-1:])]
@@ -66,6 +57,18 @@ def read_with_asides(reader: Reader, text: str) -> list[Word]:
                     own = reader.read(written)
             words += [replace(word, aside=(kind, written)) for word in own or [Word(written, ())]]
     return words
+
+
+def text_parts(text: str) -> list[tuple[str, str]]:
+    """As `line_parts`, for a whole text, which may have a title and names on lines of their own."""
+    with_colons, name_lines = NAME_LINE.subn(r"\g<0>:", text)
+    lines = (with_colons if name_lines > 1 else text).strip().split("\n")
+    titles = [("title", line.strip()) for line in lines[: header_lines(lines) or title_lines(lines)]]
+    found = list(chain(titles, *map(line_parts, lines[len(titles) :])))
+    # One colon inside a sentence is no sign of speakers.
+    if not any(map(LINE_START.match, lines)) and sum(kind == "name" for kind, _ in found) == 1:
+        return [("" if kind == "name" else kind, written) for kind, written in found]
+    return found
 
 
 def header_lines(lines: Sequence[str]) -> int:
@@ -94,7 +97,7 @@ def title_lines(lines: Sequence[str]) -> int:
     return 0
 
 
-def parts(line: str) -> Iterator[tuple[str, str]]:
+def line_parts(line: str) -> Iterator[tuple[str, str]]:
     """Each aside with its kind, and the text between them with none."""
     position = 0
     if opening := LINE_START.match(line):

@@ -130,12 +130,8 @@ def passages(transcript: Transcript, duration: float) -> list[tuple[float, float
     spans, slack = transcript.utterances or [(0.0, duration, transcript.text)], transcript.slack
     for (start, end, text), speaker in zip(spans, transcript.speakers or repeat("")):
         if slack and speaker in latest and start - slack < (earlier := found[latest[speaker]])[1]:
-            found[latest[speaker]] = (
-                earlier[0],
-                max(end + slack, earlier[1]),
-                f"{earlier[2]}\n{text}",
-                speaker,
-            )
+            first, last, said, _ = earlier
+            found[latest[speaker]] = (first, max(end + slack, last), f"{said}\n{text}", speaker)
         else:
             latest[speaker] = len(found)
             found.append((start - slack, end + slack, text, speaker))

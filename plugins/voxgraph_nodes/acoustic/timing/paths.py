@@ -7,7 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Range, Recording, flag, internal
+from voxgraph import Array, Audio, Range, flag, internal
 from voxgraph_nodes.acoustic.borrowing import phones_of, with_nearest_phones
 from voxgraph_nodes.acoustic.hmm.lenient_graph import Written
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, check_room
@@ -16,6 +16,7 @@ from voxgraph_nodes.acoustic.model import STATES
 from voxgraph_nodes.acoustic.recognition import is_steady
 from voxgraph_nodes.acoustic.text.given_phones import with_phones
 from voxgraph_nodes.acoustic.text.lexicon import Pronunciation
+from voxgraph_nodes.acoustic.text.other_languages import given_phones
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands
@@ -92,7 +93,7 @@ def search_paths(
         verbatim: Place every word but the asides, as is also done for training and with given phones. An
             utterance that is too short for that is flagged and left out.
     """
-    if isinstance(audio, Recording) and (expected := audio.columns.get(phones_column, "").split()):
+    if expected := given_phones(audio, phones_column):
         spoken = [
             replace(one, words=tuple(word for word in one.words if not word.aside)) for one in utterances
         ]

@@ -19,4 +19,4 @@ steps:
 outputs:
   model: $accent
 
-show: [model]
+show: [accent]

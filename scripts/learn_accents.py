@@ -1,23 +1,27 @@
 """Rebuild the bundled accents, and the network that names sounds when there is no text.
 
-    python scripts/learn_accents.py --british vctk.csv --american arctic.csv librispeech.csv
+    python scripts/learn_accents.py --american arctic.csv librispeech.csv --british vctk.csv --spoken cori/
 
-Each manifest has the columns `path`, `speaker` and `text`. The credits are beside the files that it writes.
+Each manifest has the columns `path`, `speaker` and `text`. A synthetic English voice reads the first texts
+into the last folder, unless an earlier run has done so. That needs piper-tts and huggingface-hub,
+and varies a little from run to run. The credits are beside the files that are written.
 """
 
 import argparse
+import csv
 import random
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 import voxgraph
-from voxgraph import Array, Recording, Segments
+from voxgraph import Array, Audio, Recording, Segments
 from voxgraph.formats.corpora.opening import open_recordings
 from voxgraph_nodes.accent.envelope import envelope
 from voxgraph_nodes.accent.labels import label_reading
@@ -44,9 +48,11 @@ from voxgraph_nodes.acoustic.text.words import Reader
 from voxgraph_nodes.acoustic.training.spelling import OFFSETS, PEAK_RATE
 
 PITCH = voxgraph.stage("pitch", floor_hz=60, ceiling_hz=500)
-SECONDS_EACH = {"british": 1800, "american": 75}  # of each speaker
+VOICE, SENTENCES = "en/en_GB/cori/high/en_GB-cori-high.onnx", 120
+SECONDS_EACH = {"american": 75, "british": 1800}  # of each speaker
+HEARD_SECONDS_EACH = 420  # for the guesser, which would otherwise learn one speaker's ways
 MOST_BRITISH = 0.25  # how far toward the British r a reader of LibriSpeech may lie, and count as American
-WIDTH, STEPS, ROWS_PER_STEP = 96, 1500, 1024
+WIDTH, STEPS, ROWS_PER_STEP = 96, 1200, 1024
 RARE_WORDS = 0.1  # the share of the words that is swapped for any of the lexicon's
 PAUSES = 0.12  # the share of the words that a pause follows
 
@@ -55,6 +61,22 @@ class Token(NamedTuple):
     sound: str
     heard: tuple[str, ...]  # the phones that were recognised in it
     paused: bool
+
+
+def speak(texts: list[str], manifest: Path) -> None:
+    from huggingface_hub import hf_hub_download
+    from piper import PiperVoice
+
+    voice = PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", VOICE + end) for end in ("", ".json")))
+    manifest.parent.mkdir(parents=True, exist_ok=True)
+    for number, text in enumerate(texts):
+        samples = np.concatenate([part.audio_float_array for part in voice.synthesize(text)])
+        voxgraph.save(
+            Audio(0.7 * np.pad(samples, 3000), voice.config.sample_rate), manifest.with_name(f"{number}.wav")
+        )
+    with manifest.open("w", newline="", encoding="utf-8") as file:
+        rows = [(f"{number}.wav", "cori", text) for number, text in enumerate(texts)]
+        csv.writer(file).writerows([("path", "speaker", "text"), *rows])
 
 
 def study(audio: Recording) -> tuple[Lesson, list[Token]]:
@@ -80,11 +102,12 @@ def read(manifests: list[str], limit: float) -> tuple[dict[str, list[Lesson]], l
                 lesson, tokens = study(*corpus.take([row]))
                 seconds[speaker] += lesson.seconds
                 lessons[speaker].append(lesson)
-                sentences.append(tokens)
+                if seconds[speaker] < HEARD_SECONDS_EACH:
+                    sentences.append(tokens)
     return lessons, sentences, texts
 
 
-def accents(british: list[list[Lesson]], american: list[list[Lesson]]) -> tuple[AccentModel, AccentModel]:
+def accents(american: list[list[Lesson]], british: list[list[Lesson]]) -> tuple[AccentModel, AccentModel]:
     """Each round needs the last one's accents to tell the voices by. The first begins with none."""
     us = AccentModel(
         labels=SOUNDS,
@@ -129,7 +152,7 @@ def imagined(texts: list[str], real: list[list[Token]]) -> Iterator[list[Token]]
         ]
 
 
-def example(sentence: list[Token]) -> tuple[Array, Array]:
+def example(sentence: list[Token], accent: int) -> tuple[Array, Array]:
     """A sound's name goes to the first phone of its kind that was heard in it, and later ones join that."""
     phones, names, paused = [], [], []
     for sound, heard, pause in sentence:
@@ -140,8 +163,8 @@ def example(sentence: list[Token]) -> tuple[Array, Array]:
         paused[-1:] = [pause or last for last in paused[-1:]]
     rows, places = guesser_rows(phones, np.array(paused))
     classes = np.full(len(rows), -1)
-    classes[places] = [(*SOUNDS, JOINED).index(name) for name in names]
-    return rows, one_hot(classes, len(SOUNDS) + 1)
+    classes[places] = [accent * (len(SOUNDS) + 1) + (*SOUNDS, JOINED).index(name) for name in names]
+    return rows, one_hot(classes, 2 * len(SOUNDS) + 2)
 
 
 def batches(texts: list[str], real: list[list[list[Token]]]) -> Iterator[tuple[Array, Array]]:
@@ -150,17 +173,17 @@ def batches(texts: list[str], real: list[list[list[Token]]]) -> Iterator[tuple[A
     while True:
         examples: list[tuple[Array, Array]] = []
         while sum(len(rows) for rows, _ in examples) < ROWS_PER_STEP:
-            own, made = random.choice(sources)
+            own, made = sources[accent := random.randrange(2)]
             sentence = (random.choice(own) if random.random() < 0.2 else next(made))[:80]
             if any(token.heard for token in sentence):
-                examples.append(example(sentence))
+                examples.append(example(sentence, accent))
         rows, targets = map(np.concatenate, zip(*examples))
         yield rows, targets
 
 
 def guesser(texts: list[str], real: list[list[list[Token]]]) -> Network:
     random.seed(0)
-    network = Network.random(len(PHONES) + 1, WIDTH, len(SOUNDS) + 1, OFFSETS)
+    network = Network.random(len(PHONES) + 1, WIDTH, 2 * len(SOUNDS) + 2, OFFSETS)
     return descend(network, batches(texts, real), schedule(STEPS, PEAK_RATE))[0].compact()
 
 
@@ -169,8 +192,14 @@ if __name__ == "__main__":
     for name in SECONDS_EACH:
         parser.add_argument(f"--{name}", nargs="+", required=True, metavar="MANIFEST")
     warnings.simplefilter("ignore", voxgraph.Doubt)
-    corpora = (read(files, SECONDS_EACH[name]) for name, files in vars(parser.parse_args()).items())
-    lessons, sentences, texts = zip(*corpora)
+    parser.add_argument("--spoken", type=Path, required=True, metavar="FOLDER")
+    arguments = parser.parse_args()
+    if not (spoken := arguments.spoken / "manifest.csv").exists():
+        speak(open_recordings(arguments.american[0], Recording, {}).column("text")[:SENTENCES], spoken)
+    arguments.british.append(str(spoken))
+    lessons, sentences, texts = zip(
+        *(read(getattr(arguments, name), limit) for name, limit in SECONDS_EACH.items())
+    )
     for accent in accents(*([*speakers.values()] for speakers in lessons)):
         voxgraph.save(accent, AccentModel.bundled[accent.dictionary])
     voxgraph.save(guesser([*chain(*texts)], [*sentences]), DATA / "guesser.npz")

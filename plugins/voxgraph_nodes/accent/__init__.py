@@ -16,6 +16,7 @@ NODES = {
     "name_sounds": "learnt.sounds",
     "measure_sounds": "learnt.tokens",
     "learn_accent": "learnt.learning",
+    "separate_voice": "learnt.speaker",
     "aim_at_accent": "learnt.aiming",
     "scope": "scope",
     "spectral_change": "changes",

@@ -1,4 +1,4 @@
-"""Accents that are learnt, and given to other speech. No bundled accent has heard the demo's two voices."""
+"""Accents that are learnt, and given to other speech. The demo's source is new to the bundled ones."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +11,16 @@ from voxgraph import Audio, Corpus, PipelineError, Recording, RunError, Segments
 from voxgraph.pipeline.check import check
 from voxgraph.testing import check_node, noise, silence
 from voxgraph_nodes.accent.envelope import envelope
-from voxgraph_nodes.accent.labels import Labels, label_reading
+from voxgraph_nodes.accent.labels import Labels, label_reading, phrases
 from voxgraph_nodes.accent.learnt.aiming import aim_at_accent
 from voxgraph_nodes.accent.learnt.learning import learn_accent
 from voxgraph_nodes.accent.learnt.model import AccentModel, bundled_accents
 from voxgraph_nodes.accent.learnt.sounds import SOUNDS, name_sounds
-from voxgraph_nodes.accent.learnt.speaker import scaling
+from voxgraph_nodes.accent.learnt.speaker import scaling, separate_voice
 from voxgraph_nodes.accent.learnt.tokens import BANDS, LENGTH, Tokens, measure_sounds
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.phones import ipa
+from voxgraph_nodes.signal.resampling import resample
 
 AMERICAN, BRITISH = bundled_accents()
 
@@ -86,6 +87,12 @@ def test_phones_are_named_for_their_lexical_sets(words, expected):
     assert " ".join(check_node(name_sounds, labelled(*words)).labels) == expected
 
 
+def test_without_words_a_silent_r_is_guessed():
+    phones = labelled("- SH IY", "- N EH V AX", "- K EY M", "- B IH F AO").phones
+    guessed = name_sounds(Labels(phrases(phones), phones)).labels
+    assert guessed[-1] == "NORTH"
+
+
 def test_phones_of_another_language_are_refused():
     with pytest.raises(ValueError, match="needs English phones"):
         name_sounds(labelled("- ʁ ø ç"))
@@ -102,12 +109,13 @@ def medians(vowels, formant, *words):
 
 
 def test_an_american_loses_her_r_and_gains_the_vowels_of_bath_and_hot(in_british, source):
+    assert r_colouring(in_british["converted"]) < 0.6 * r_colouring(source)
     for formant, words in ((2, ("bath", "half", "grass")), (1, ("hot", "bottle", "not"))):
         own, target, result = medians(in_british["vowels"], formant, *words)
         assert abs(result - target) < 0.6 * (own - target)
 
 
-@pytest.mark.parametrize("with_text", [True])
+@pytest.mark.parametrize("with_text", [True, False])
 def test_going_to_american_brings_an_r_back(convert, accent, text, with_text):
     converted = convert(source=accent, accent="american", text=text * with_text)["converted"]
     assert r_colouring(converted) > r_colouring(accent) + 0.3
@@ -122,6 +130,19 @@ def test_a_speaker_who_is_asked_for_her_own_accent_hardly_changes(convert, in_br
 def test_the_melody_stays_and_strength_zero_gives_the_source(convert, in_british, source):
     assert np.nanmax(np.abs(in_british["edits"]["semitones"])) == 0
     np.testing.assert_array_equal(convert(accent="british", strength=0)["converted"].samples, source.samples)
+
+
+def test_a_folder_of_different_voices_is_converted_with_no_flag(source):
+    deep = resample(Audio(source.samples[:48000], 12000), rate=16000)
+    sources = {"high": Audio(source.samples[:48000], 16000), "deep": deep}
+    result = voxgraph.run("accent", source=sources, accent="british", jobs=1)
+    assert list(result.status["status"]) == ["ok", "ok"]
+
+
+def test_the_report_shows_the_source_and_the_result(convert, tmp_path):
+    convert(accent="british", out=tmp_path, report=True)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert [f">{name}</h3>" in page for name in ("source", "teacher", "result")] == [True, False, True]
 
 
 def test_a_textgrid_in_ipa_and_a_choice_of_words_are_obeyed(convert, in_british):
@@ -194,8 +215,12 @@ def test_one_word_is_converted(convert, in_british, source):
     assert result < own - 200
 
 
-def test_the_aim_conforms(mine, sounds):
-    assert check_node(aim_at_accent, mine.reading, sounds, BRITISH).match.column("trust").mean() > 0.6
+def test_an_american_is_found_to_be_one_and_her_labels_are_trusted(mine, sounds):
+    speaker = check_node(separate_voice, mine.reading, sounds, BRITISH)
+    np.testing.assert_array_equal(speaker.weights, AMERICAN.weights)
+    assert (
+        check_node(aim_at_accent, mine.reading, sounds, speaker, BRITISH).match.column("trust").mean() > 0.6
+    )
 
 
 @pytest.mark.parametrize("field", ["weights", "formants_hz", "counts", "labels"])
@@ -228,7 +253,7 @@ def test_a_name_means_the_bundled_accent_unless_it_is_a_folder_of_readings(bench
     ],
 )
 def test_a_calling_pipeline_may_name_an_accent(bench, step, accents):
-    inputs = "audio: Recording, name: {type: str, default: british}"
+    inputs = "audio: Conversation, name: {type: str, default: british}"
     pipeline = bench.pipeline(f"inner: {{use: {step}}}", inputs=inputs, outputs="[audio]")
     assert [
         given.value.stem

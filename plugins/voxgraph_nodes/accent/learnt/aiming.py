@@ -5,20 +5,31 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voxgraph import Array, Frames, Segments, internal
-from voxgraph_nodes.accent.envelope import level
-from voxgraph_nodes.accent.learnt.model import AccentModel, bundled_accents
-from voxgraph_nodes.accent.learnt.sounds import SOUNDS, VOWELS
+from voxgraph_nodes.accent.envelope import BANDS_HZ, band_blur, level
+from voxgraph_nodes.accent.learnt.model import AccentModel
 from voxgraph_nodes.accent.learnt.speaker import Speaker, group_means, scaling, size_db
-from voxgraph_nodes.accent.learnt.tokens import BANDS, CLASSES, LENGTH, POINTS, RESONANT, VOICING, Tokens
+from voxgraph_nodes.accent.learnt.tokens import BANDS, LENGTH, POINTS, VOICING
 from voxgraph_nodes.accent.reading import Reading
-from voxgraph_nodes.accent.tracks import blur, ramp, rows_at
+from voxgraph_nodes.accent.revoicing import FORMANTS
+from voxgraph_nodes.accent.tracks import blur, ramp, rows_at, soft_limit
 
-# Averaging blurs formants and takes in slurred tokens, so averages differ less than clear tokens do.
-SPECTRUM_GAIN, CONSONANT_GAIN, LEVEL_GAIN, LENGTH_GAIN, VOICING_GAIN = 2.0, 1.4, 1.5, 1.2, 1.5
-DIFFERENT_DB = (1.0, 2.5)
-HABIT_DB = (2.5, 4.5)
-HABIT_DOUBT = 4
-BLUR_FRAMES = 2
+# An average takes in slurred tokens and blurs their formants, so two averages differ less than two clear
+# tokens do. These factors on their difference were tuned by the figures in docs/accent.md.
+RESONANT_GAIN, CONSONANT_GAIN, LEVEL_GAIN, LENGTH_GAIN, VOICING_GAIN = 3, 1.1, 1.4, 1.2, 1.5
+MOST_EXTRA_DB = 3.5  # that the first may add. With more, a vowel that moves far would become another.
+WELL_HEARD_TOKENS = (0, 30)  # The average of fewer is partly chance, which is not to be enlarged.
+SHARPEN = 1.2 * (band_blur(0) - band_blur(3)) * ramp(BANDS_HZ, 250, 500)
+SMOOTH = band_blur(4) - band_blur(0)
+# As a sound's difference in shape rises through these, it goes from kept to replaced: that between the two
+# accents, or that of the speaker's own tokens, which for a native seldom reaches 2 dB.
+ACCENTS_APART_DB, HABITS_APART_DB = (0.8, 2), (2, 3)
+# A label that may be wrong is worth acting on only where much is to be gained: these are two differences in
+# dB, and the shares of them that are taken. Toward American, more makes up for the r's that are missed.
+GUESSED_SHARES = {"british": ((1.5, 3), (0, 1)), "american": ((1.2, 2.6), (0, 1.4))}
+HABIT_DOUBT = 4  # tokens
+# Deviations of smoothing, in frames of 5 ms. What flickers faster than the second is the voice's own.
+JOIN_FRAMES, FLICKER_FRAMES = 2, 2.5
+HIGH_FORMANTS = ramp(BANDS_HZ, 3100, 3700)  # in the average voice
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,59 +47,85 @@ class Aim:
     formants: Frames
 
 
+class Timeline:
+    """Spreads what is known at the points of the tokens over the frames of their recording."""
+
+    def __init__(self, source: Reading, sounds: Segments, speaker: Speaker) -> None:
+        times, firsts = source.envelope.times, POINTS * np.arange(len(sounds))
+        edges, points = np.c_[sounds.starts, sounds.ends], np.c_[firsts, firsts + POINTS] - 0.5
+        self.tokens, self.positions = sounds.at(times), np.interp(times, edges.ravel(), points.ravel())
+        self.trust = source.speech & np.append(speaker.fits, False)[self.tokens]
+
+    def track(self, values: Array) -> Array:
+        """From tokens by points by columns to frames by columns. An axis of one point holds for all."""
+        points = np.broadcast_to(values, (len(values), POINTS, values.shape[2]))
+        return rows_at(points.reshape(len(values) * POINTS, -1).astype(np.float32), self.positions)
+
+    def change(self, values: Array) -> Array:
+        """A smooth `track`, which is 0 where the label is not trusted."""
+        return blur(self.track(values) * self.trust[:, None], JOIN_FRAMES)
+
+
 @internal
-def aim_at_accent(source: Reading, sounds: Segments, accent: AccentModel) -> Aim:
-    """The source's target in a learnt accent. It changes only as far as the source's own accent differs."""
-    tokens = Tokens.of(sounds, source.envelope, source.f0_hz, source.voiced)
-    wanted = accent.weights.astype(np.float32)
-    known = sorted((other.weights for other in bundled_accents()), key=lambda w: -size_db(w - wanted).mean())
-    speaker = Speaker.of(tokens, [*known, wanted])
-    usual, way = tokens.predicted(speaker.weights) + speaker.voice, tokens.predicted(wanted - speaker.weights)
-    resonant = CLASSES[tokens.sounds] == RESONANT
+def aim_at_accent(
+    source: Reading, sounds: Segments, speaker: Speaker, accent: AccentModel, has_words: bool = True
+) -> Aim:
+    """The source's target in a learnt accent. It changes only as far as the source's own accent differs.
 
-    habits = group_means(speaker.rest, tokens.sounds, HABIT_DOUBT)
-    apart = ramp(size_db(way), *DIFFERENT_DB)
-    apart = np.maximum(apart, ramp(size_db(way - habits), *HABIT_DB))
-    replaced = (apart * resonant)[:, None, None]
-    change = way * np.where(resonant, SPECTRUM_GAIN, CONSONANT_GAIN)[:, None, None].astype(np.float32)
-    change -= habits * (apart[:, None, None] - replaced)
-
-    owners, positions = places(sounds, source.envelope.times)
-    trust = source.speech & np.append(speaker.fits, False)[owners]
-
-    def track(values: Array) -> Array:
-        """From the points of the tokens to the frames."""
-        points = np.broadcast_to(values, (len(sounds), POINTS, values.shape[-1]))
-        return rows_at(points.reshape(len(sounds) * POINTS, -1), positions)
-
-    own, to_own = source.envelope.data, scaling(1 / speaker.ratio)
-    rest = own - blur(track(usual[..., BANDS] @ to_own), BLUR_FRAMES)
-    rest -= rest.mean(axis=1, keepdims=True)
-    gains = blur(track(change[..., BANDS] @ to_own) * trust[:, None], BLUR_FRAMES)
-    gains -= blur(track(replaced) * trust[:, None], BLUR_FRAMES) * rest
-    louder = LEVEL_GAIN * (level((usual + way)[..., BANDS]) - level(usual[..., BANDS]))
-    gains += (blur(track(louder[..., None])[:, 0] * trust, BLUR_FRAMES) + level(own) - level(own + gains))[
-        :, None
-    ]
-
-    voicing = VOICING_GAIN * track(way[..., [VOICING]])[:, 0]
+    The melody stays the source's. Unless the source `has_words`, its sounds are guesses, and less is changed.
+    """
+    if len(sounds) != len(speaker.rest):
+        raise ValueError("the speaker must come from separate_voice of these same sounds")
+    frames = Timeline(source, sounds, speaker)
+    way = speaker.tokens.predicted(accent.weights - speaker.weights)
+    if not has_words:
+        way *= np.interp(size_db(way), *GUESSED_SHARES[accent.dictionary])[:, None, None]
+    habits = group_means(speaker.rest, speaker.tokens.sounds, HABIT_DOUBT) * has_words
+    envelope = new_envelope(
+        source.envelope.data, speaker, way[..., BANDS], habits[..., BANDS], accent.counts, frames
+    )
+    voicing, length = frames.change(way[..., [VOICING, LENGTH]]).T
     target = replace(
         source,
-        envelope=replace(source.envelope, data=own + gains),
-        voiced=source.voiced + voicing > 0.5,
-        speech=trust,
-        snr_db=source.snr_db + gains,
+        envelope=replace(source.envelope, data=envelope),
+        voiced=source.voiced + VOICING_GAIN * voicing > 0.5,
+        snr_db=source.snr_db + envelope - source.envelope.data,
     )
-    pace = np.exp(LENGTH_GAIN * track(way[..., [LENGTH]])[:, 0] * trust)
-    hz = np.full((len(SOUNDS), 3), np.nan)
-    hz[: len(VOWELS)] = accent.formants_hz * speaker.ratio
-    f1, f2, f3 = np.where(owners >= 0, hz[tokens.sounds[owners]].T, np.nan)
-    match = source.frames(accent_s=source.envelope.times, pace=pace, trust=trust)
+    pace = np.exp(LENGTH_GAIN * length)
+    match = source.frames(accent_s=source.envelope.times, pace=pace, trust=frames.trust)
+    # The vowels come first among the sounds, so any other takes the last row.
+    hz = np.vstack([accent.formants_hz * speaker.ratio, np.full(3, np.nan)])
+    f1, f2, f3 = hz.take(speaker.tokens.sounds[frames.tokens], axis=0, mode="clip").T
     return Aim(target, match, source.frames(f1_hz=f1, f2_hz=f2, f3_hz=f3))
 
 
-def places(sounds: Segments, times: Array) -> tuple[Array, Array]:
-    """For each time, its token (or -1), and its position among the points of all the tokens."""
-    edges = np.column_stack([sounds.starts, sounds.ends]).ravel()
-    firsts = POINTS * np.arange(len(sounds))
-    return sounds.at(times), np.interp(times, edges, np.column_stack([firsts, firsts + POINTS]).ravel() - 0.5)
+def new_envelope(
+    own: Array, speaker: Speaker, way: Array, habits: Array, counts: Array, frames: Timeline
+) -> Array:
+    """`way` leads from the speaker's accent to the one that is wanted, and is added to every sound.
+
+    That alone would leave a vowel's old formants standing. So where the accents really differ, its departure
+    from the average goes too, and the new formants are sharpened. A consonant loses only the speaker's
+    `habits`: what all the tokens of a sound have in common.
+    """
+    usual, resonant = speaker.usual[..., BANDS], speaker.tokens.resonant[:, None, None]
+    size, habit_size = (size_db(side)[:, None, None] for side in (way, way - habits))
+    apart = np.maximum(ramp(size, *ACCENTS_APART_DB), ramp(habit_size, *HABITS_APART_DB))
+    extra = soft_limit((RESONANT_GAIN - 1) * size, MOST_EXTRA_DB) / (size + 1e-6)
+    extra *= ramp(counts[speaker.tokens.sounds], *WELL_HEARD_TOKENS)[:, None, None]
+    to_own = scaling(1 / speaker.ratio)
+    gains = frames.change(
+        np.where(resonant, (1 + extra) * way, CONSONANT_GAIN * way - apart * habits) @ to_own
+    )
+
+    replaced = frames.change(apart * resonant)
+    departure = blur(own - blur(frames.track(usual @ to_own), JOIN_FRAMES), FLICKER_FRAMES)
+    gains -= replaced * (departure - departure.mean(axis=1, keepdims=True))
+    gains += replaced * ((own + gains) @ SHARPEN)
+    # The higher formants and the lowest harmonics carry the voice.
+    gains += gains @ SMOOTH * (HIGH_FORMANTS @ to_own)
+    gains *= 1 - frames.change(resonant) * (1 - FORMANTS)
+
+    louder = LEVEL_GAIN * frames.change((level(usual + way) - level(usual))[..., None])
+    gains += louder + (level(own) - level(own + gains))[:, None]
+    return np.asarray(own + gains)

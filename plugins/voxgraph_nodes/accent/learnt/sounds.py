@@ -4,7 +4,7 @@ Every speaker is labelled from the American dictionary, so a name stands for the
 the vowel of "store" is NORTH whether or not its r is said. Most longer names are Wells's lexical sets.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -23,17 +23,22 @@ from voxgraph_nodes.phones import ARPABET, BRITISH, unstressed
 
 DATA = Path(__file__).parent / "data"
 LEAST_PAUSE_SECONDS = 0.03
+# The mean log odds above which speech is taken for British. The guesser knows few British voices, so it is
+# surer of a new American than of a new English speaker.
+BRITISH_ODDS = -0.8
+WRONG_R_COST = 1.5  # in log odds: to put an r into "call" is worse than to leave it out of "core"
 
 PHONES = (*sorted(ARPABET), *sorted(CONSONANTS))
 # An American vowel with its British counterpart, or with the r after it.
-SPLITS = {("AA", "OH"): "LOT", ("AO", "OH"): "CLOTH", ("AE", "AA"): "BATH", ("AH", "OH"): "WHAT"}
-BEFORE_R = {"AA": "START", "AO": "NORTH", "OW": "NORTH", "IH": "NEAR", "IY": "NEAR"}
-BEFORE_R |= {"EH": "SQUARE", "EY": "SQUARE", "AE": "SQUARE", "UH": "CURE", "UW": "CURE"}
+SPLITS = {("AA", "OH"): "LOT", ("AO", "OH"): "CLOTH", ("AE", "AA"): "BATH"}
+SPLITS |= {("AH", "OH"): "WHAT", ("AA", "AX"): "WHAT", ("AA", "AO"): "AO"}
+BEFORE_R = {"AA": "START", "IH": "NEAR", "IY": "NEAR", "EH": "SQUARE", "EY": "SQUARE", "AE": "SQUARE"}
+BEFORE_R |= dict.fromkeys(("AO", "OW", "UH", "UW"), "NORTH")
 WEAK = {"ER0": "LETTER", "ER2": "LETTER", "IY0": "HAPPY", "IH0": "ROSES"}
-VOWELS = (*sorted(ARPABET), *dict.fromkeys([*SPLITS.values(), *BEFORE_R.values(), *WEAK.values()]))
+VOWELS = tuple(dict.fromkeys([*sorted(ARPABET), *SPLITS.values(), *BEFORE_R.values(), *WEAK.values()]))
 VOWELS += ("NEW", "HAND", "FOREVER")
 SOUNDS = (*VOWELS, *sorted(CONSONANTS), "CITY", "LADY", "CAT", "FEEL")
-JOINED = "+"  # stands for an r that is part of the vowel before it
+JOINED = "+"  # stands for a phone, such as r, that is part of the vowel before it
 
 
 @internal
@@ -52,13 +57,12 @@ def name_sounds(labels: Labels) -> Segments:
     phones, paused = [phones[row] for row in known], before_pauses(starts, ends)
     if labels.has_words:
         owners = labels.words.at((starts + ends) / 2)
-        names = list(from_words(phones, paused, owners, (*labels.words.labels, "")))
+        names = from_words(phones, paused, owners, (*labels.words.labels, ""))
     else:
-        rows, places = guesser_rows(phones, paused)
-        names = [(*SOUNDS, JOINED)[best] for best in guesser().scores(rows)[places].argmax(axis=1)]
+        names = guessed(phones, paused)
     spans: list[tuple[float, float, str]] = []
     for start, end, phone, name in zip(starts, ends, phones, names):
-        if name == JOINED and spans and start - spans[-1][1] < LEAST_PAUSE_SECONDS:
+        if name == JOINED and spans and spans[-1][2] in VOWELS and start - spans[-1][1] < LEAST_PAUSE_SECONDS:
             spans[-1] = (spans[-1][0], end, spans[-1][2])
         else:
             spans.append((start, end, phone if name == JOINED else name))
@@ -105,14 +109,23 @@ def in_word(word: str, said: tuple[str, ...]) -> list[tuple[str, bool]]:
     stressed = next((way for way in stressed_lexicon()[word] if tuple(map(unstressed, way)) == said), said)
     english = [*map(unstressed, british(word, stressed)), ""]
 
-    def marked() -> Iterator[tuple[str, bool]]:
-        for phone, mark, place in zip(said, stressed, counterparts(said, english[:-1])):
-            name = SPLITS.get((phone, english[place]), phone)
-            if phone == "UW" and english[place - 1] == "Y" and "Y" not in said:
-                name = "NEW"
-            yield name if english[place] == "UR" else WEAK.get(mark, name), mark == "AX" or mark[-1] == "0"
+    marked = []
+    for phone, mark, place in zip(said, stressed, counterparts(said, english[:-1])):
+        name = phone if english[place] == "UR" else WEAK.get(mark, SPLITS.get((phone, english[place]), phone))
+        if phone == "UW" and english[place - 1] == "Y" and "Y" not in said:
+            name = "NEW"
+        marked.append((name, mark == "AX" or mark.endswith("0")))
+    return marked
 
-    return list(marked())
+
+def guessed(phones: Sequence[str], paused: Array) -> list[str]:
+    """Each sound is scored twice: as Americans say it, and as the English do, with no r to hear."""
+    rows, places = guesser_rows(phones, paused)
+    scores = guesser().scores(rows)[places].reshape(len(phones), 2, -1)
+    is_british = np.diff(np.logaddexp.reduce(scores, axis=2)).mean() > BRITISH_ODDS
+    names = (*SOUNDS, JOINED)
+    own = scores[:, int(is_british)] - is_british * WRONG_R_COST * np.isin(names, [*BEFORE_R.values()])
+    return [names[best] for best in own.argmax(axis=1)]
 
 
 def guesser_rows(phones: Sequence[str], paused: Array) -> tuple[Array, Array]:

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voxgraph import Array
+from voxgraph import Array, Segments, internal
 from voxgraph_nodes.accent.envelope import BANDS_HZ, regridded
-from voxgraph_nodes.accent.learnt.tokens import BANDS, CLASSES, POINTS, RESONANT, Tokens
+from voxgraph_nodes.accent.learnt.model import AccentModel, bundled_accents
+from voxgraph_nodes.accent.learnt.tokens import BANDS, CLASSES, POINTS, Tokens
+from voxgraph_nodes.accent.reading import Reading
 from voxgraph_nodes.accent.revoicing import FORMANT_BANDS, FORMANTS_WITH_PITCH, RATIOS
 from voxgraph_nodes.accent.tracks import ramp
 
@@ -19,6 +21,7 @@ AVERAGE_F0_HZ = 160
 ENOUGH_TOKENS = 400
 # A speaker may lie this share of the way to another accent, and still be wholly of their own.
 NATIVE_SPREAD = 0.2
+GUESSED_SPREAD = 0.6  # the same toward American, when the labels come from an American recogniser
 DOUBT_DB2 = 20  # about what one r tells of an accent: with less to go by, the first accent is assumed
 MISFIT_DB = 12
 
@@ -30,19 +33,20 @@ class Speaker:
     Args:
         ratio: How much higher their formants lie than the average voice's.
         weights: Their own accent, as a mixture of those that are known.
-        voice: What the voice adds to each token, once its formants are divided by `ratio`.
-        rest: What neither explains.
+        usual: The measures that this accent and this voice give each token, with formants divided by `ratio`.
+        rest: What those leave unexplained.
     """
 
+    tokens: Tokens
     ratio: float
     weights: Array
-    voice: Array
+    usual: Array
     rest: Array
 
     @classmethod
-    def of(cls, tokens: Tokens, accents: Sequence[Array]) -> "Speaker":
+    def of(cls, tokens: Tokens, accents: Sequence[Array], least: float = NATIVE_SPREAD) -> "Speaker":
         """Start from the first accent's weights, and go toward each other one as far as the speaker does."""
-        weights, resonant = accents[0].astype(np.float32), CLASSES[tokens.sounds] == RESONANT
+        weights, resonant = accents[0].astype(np.float32), tokens.resonant
         ratio = tract_ratio(tokens, np.array(accents, np.float32).mean(axis=0))
         measures = tokens.measures.copy()
         measures[..., BANDS] = measures[..., BANDS] @ scaling(ratio)
@@ -52,10 +56,10 @@ class Speaker:
                 for side in (measures - tokens.predicted(weights), tokens.predicted(other - weights))
             )
             along = np.mean(rest * way, axis=(1, 2)).sum() / (np.mean(way**2, axis=(1, 2)).sum() + DOUBT_DB2)
-            weights += ramp(along, NATIVE_SPREAD, 1 - NATIVE_SPREAD) * (other - weights)
+            weights += ramp(along, least, 1 - NATIVE_SPREAD) * (other - weights)
         rest = measures - tokens.predicted(weights)
-        voice = group_means(rest.mean(axis=1, keepdims=True), CLASSES[tokens.sounds])
-        return cls(ratio, weights, voice, rest - voice)
+        rest -= group_means(rest.mean(axis=1, keepdims=True), CLASSES[tokens.sounds])
+        return cls(tokens, ratio, weights, measures - rest, rest)
 
     @property
     def fits(self) -> Array:
@@ -63,10 +67,23 @@ class Speaker:
         return np.asarray(size_db(self.rest) < MISFIT_DB)
 
 
+@internal
+def separate_voice(source: Reading, sounds: Segments, accent: AccentModel, has_words: bool = True) -> Speaker:
+    """Find a speaker's voice, and where their own accent lies among the bundled ones and the one wanted.
+
+    From a word or two it cannot be told, and is then taken to be far from the one wanted.
+    """
+    known = [other.weights for other in bundled_accents()]
+    known.sort(key=lambda weights: -size_db(weights - accent.weights).mean(dtype=float))
+    tokens = Tokens.of(sounds, source.envelope, source.f0_hz, source.voiced)
+    least = NATIVE_SPREAD if has_words or accent.dictionary == "british" else GUESSED_SPREAD
+    return Speaker.of(tokens, [*known, accent.weights], least)
+
+
 def tract_ratio(tokens: Tokens, weights: Array) -> float:
     """The mean of two ratios: that which best fits the vowels to an accent, and that usual for the pitch."""
     usual = (np.median(tokens.f0_hz) / AVERAGE_F0_HZ) ** FORMANTS_WITH_PITCH
-    rows = np.flatnonzero(CLASSES[tokens.sounds] == RESONANT)[:ENOUGH_TOKENS]
+    rows = np.flatnonzero(tokens.resonant)[:ENOUGH_TOKENS]
     if len(rows) < 10:
         return float(usual)
     own, other = (side[rows, POINTS // 2, BANDS] for side in (tokens.measures, tokens.predicted(weights)))

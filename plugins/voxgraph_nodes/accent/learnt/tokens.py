@@ -67,6 +67,10 @@ class Tokens:
     def sounds(self) -> Array:
         return self.causes[:, 0]
 
+    @property
+    def resonant(self) -> Array:
+        return np.asarray(CLASSES[self.sounds] == RESONANT)
+
     def predicted(self, weights: Array) -> Array:
         """The measures that an accent gives these tokens: the sum of their causes' weights."""
         return np.asarray(sum(weights[cause].astype(np.float32) for cause in self.causes.T))

@@ -12,8 +12,8 @@ from voxgraph_nodes.acoustic.pronunciation.sounds import VOWELS, arpabet
 from voxgraph_nodes.acoustic.pronunciation.target import stressed_ways
 from voxgraph_nodes.phones import is_vowel
 
-# Of `syllable_cues`, by softmax regression on 1,100 words of LibriSpeech. They find the stress of 87%.
-WEIGHTS = np.array([3.69, 0.27, 0.04, -0.67, -2.4])
+# Of `syllable_cues`, from scripts/fit_stress.py. They find the stress of 89% of other readers' words.
+WEIGHTS = np.array([3.69, 0.3, 0.1, -0.47, -2.29])
 CLEAR_LEAD = 3.0  # in log odds, by which another syllable must stand out: it does in 1% of natives' words
 WIDEST_DB = 20  # below the word's loudest vowel
 WIDEST_SEMITONES = 6  # below its highest: beyond it lie creak and errors of the tracker

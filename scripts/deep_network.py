@@ -72,7 +72,10 @@ class DeepNetwork(torch.nn.Module):
         return EncodedScorer(Network((NEIGHBOURS, (0,)), head), priors, Encoder(encoder))
 
 
-def trained(batches: Iterator[tuple[Array, Array]], steps: int, bands: int, priors: Array) -> EncodedScorer:
+def trained(
+    batches: Iterator[tuple[Array, Array]], answers: Array, steps: int, bands: int, priors: Array
+) -> EncodedScorer:
+    """`answers` has rows of probabilities of the states. A row of zeros teaches nothing."""
     torch.manual_seed(0)
     network, losses = DeepNetwork(bands, len(priors)), []
     optimiser = torch.optim.Muon(
@@ -81,7 +84,7 @@ def trained(batches: Iterator[tuple[Array, Array]], steps: int, bands: int, prio
     for rate, (frames, labels) in zip(schedule(steps, PEAK_RATE).tolist(), batches):
         states, neighbours = network(torch.from_numpy(frames).bfloat16())
         targets = torch.from_numpy(labels).long()
-        loss = cross_entropy(states, targets[:, 0], ignore_index=-1)
+        loss = cross_entropy(states, torch.from_numpy(answers)[targets[:, 0]].float())
         around = cross_entropy(neighbours, targets[::STRIDE, 1:].flatten(), ignore_index=-1)
         (loss + NEIGHBOURS_WEIGHT * around).backward()
         optimiser.param_groups[0]["lr"] = rate

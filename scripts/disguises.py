@@ -1,12 +1,12 @@
 """Batches for the bundled network, from recordings that are disguised anew at each pass."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from voxgraph import Array
-from voxgraph_nodes.acoustic.emissions import LabelledFrames
 from voxgraph_nodes.acoustic.model import STATES
 from voxgraph_nodes.acoustic.neural.augment import augmented
 from voxgraph_nodes.acoustic.neural.scorer import levelled
@@ -18,6 +18,14 @@ CONTRASTS = (0.8, 1.2)
 SWAP_CHANCE = 0.08  # for each phone
 BACKGROUND_CHANCE = 0.1
 WIDEST_HIDDEN_BANDS = 7
+
+
+class Lesson(NamedTuple):
+    """A recording's bands, its state at each frame or -1, and each frame's row in the table of answers."""
+
+    data: Array
+    states: Array
+    answers: Array
 
 
 def phone_rows(states: Array) -> list[Array]:
@@ -43,11 +51,11 @@ def swapped(states: Array, vowels: Array, random: Generator) -> Array:
     return np.concatenate([rows[number] for number in order])
 
 
-def with_neighbours(states: Array) -> Array:
-    """For each frame: its state, the phone before its own, and the phone after. -1 is not known."""
+def neighbours(states: Array) -> Array:
+    """For each frame: the phone before its own, and the phone after. -1 is not known."""
     starts = np.diff(states // STATES, prepend=-2) != 0
     phones, places = np.pad(states[starts] // STATES, 1, constant_values=-1), starts.cumsum()
-    return np.column_stack([states, phones[places - 1], phones[places + 1]])
+    return np.column_stack([phones[places - 1], phones[places + 1]])
 
 
 def with_background(logs: Array, other: Array, random: Generator) -> Array:
@@ -57,15 +65,15 @@ def with_background(logs: Array, other: Array, random: Generator) -> Array:
     return np.logaddexp(logs, background + float(logs.max() - other.max()) - random.uniform(3, 8))
 
 
-def disguised(speech: LabelledFrames, other: Array, vowels: Array, random: Generator) -> tuple[Array, Array]:
-    """What the network reads, and what it is to answer."""
+def disguised(speech: Lesson, other: Array, vowels: Array, random: Generator) -> tuple[Array, Array]:
+    """What the network reads, and for each frame the row of its answer and its two `neighbours`."""
     rows = swapped(speech.states, vowels, random)
     logs = speech.data[rows].astype(np.float32)
     if random.random() < BACKGROUND_CHANCE:
         logs = with_background(logs, other, random)
     inputs = levelled(augmented(logs, random)) * random.uniform(*CONTRASTS)
     paced = np.arange(0, len(rows) - 0.5, np.exp(random.uniform(*LOG_TEMPOS))).round().astype(int)
-    return inputs[paced], with_neighbours(speech.states[rows])[paced]
+    return inputs[paced], np.column_stack([speech.answers[rows], neighbours(speech.states[rows])])[paced]
 
 
 def with_bands_hidden(runs: Array, random: Generator) -> Array:
@@ -76,7 +84,7 @@ def with_bands_hidden(runs: Array, random: Generator) -> Array:
     return np.where((bands >= lowest) & (bands < lowest + widths), np.float32(0), runs)
 
 
-def batches(speech: Sequence[LabelledFrames], vowels: Array) -> Iterator[tuple[Array, Array]]:
+def batches(speech: Sequence[Lesson], vowels: Array) -> Iterator[tuple[Array, Array]]:
     """Endless. Runs of different recordings lie end to end, so the network learns to trust what is near."""
     random = np.random.default_rng(0)
     while True:

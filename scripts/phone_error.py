@@ -8,13 +8,12 @@ Sentences and folding are those of frame_accuracy.py.
 import sys
 from itertools import pairwise
 from pathlib import Path
-from typing import get_args
 
 from frame_accuracy import folded
 
 import voxgraph
 from voxgraph import Recording, Segments
-from voxgraph_nodes.acoustic.bundled import Bundled, english_model
+from voxgraph_nodes.acoustic.bundled import english_model
 from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.text.edit_distance import counterparts
@@ -39,7 +38,7 @@ def edits(path: Path, model: AcousticModel) -> int:
 def main(folder: Path) -> None:
     paths = sorted(folder.glob("*/s[ix]*.wav"))
     phones = sum(len(said(path)) for path in paths)
-    for kind in get_args(Bundled):
+    for kind in ("network", "small-network", "mixtures"):
         errors = sum(edits(path, english_model(kind)) for path in paths)
         print(f"{kind:14}{errors / phones:6.1%} of {phones:,} phones")
 

@@ -45,7 +45,7 @@ SYNTHETIC_SHARE = 0.35  # of the rule, between two phones. Festival's pauses do 
 
 OFFSETS = ((-2, -1, 0, 1, 2), (-2, 0, 2), (-4, 0, 4), (-8, 0, 8), (0,))
 WIDTH, KINDS = 64, len(SOUND_KINDS)
-STEPS, PEAK_RATE, WEIGHT_DECAY = 3000, 0.02, 0.05
+STEPS, PEAK_RATE, WEIGHT_DECAY = 8000, 0.02, 0.05
 RUN_STEPS, REAL_RUNS, SYNTHETIC_RUNS = 400, 9, 3  # of a batch
 MARGIN_STEPS = 20  # at either end of a run, where no boundary is asked for
 CANDIDATES = np.arange(-12, 13)  # the steps around a boundary from which the network picks it out

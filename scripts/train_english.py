@@ -1,9 +1,10 @@
-"""Rebuild the bundled English network.
+"""Rebuild the bundled English network, and then the rule for boundaries and the graders.
 
     python scripts/train_english.py LIBRISPEECH LEARNERS BRITISH AMERICAN [STEPS]
 
 Each of the four is a folder or a manifest of recordings with their speaker and text. That of the learners
-also has the columns phones and scores. The small bundled network aligns them.
+also has the columns phones and scores. The small bundled network aligns them. It needs PyTorch,
+transformers and Festival.
 """
 
 import logging
@@ -13,16 +14,17 @@ from dataclasses import replace
 from typing import cast
 
 import numpy as np
+import train_boundaries
 import train_grader
 from deep_network import trained
-from disguises import batches
+from disguises import Lesson, batches
+from teacher import Teacher, encoded
 
 import voxgraph
 from voxgraph import Array, Corpus, Recording
 from voxgraph.formats.corpora.opening import open_recordings
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.bundled import DATA, english_model
-from voxgraph_nodes.acoustic.emissions import LabelledFrames
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.model import AcousticModel, log_shares
 from voxgraph_nodes.acoustic.text.edit_distance import counterparts
@@ -30,7 +32,8 @@ from voxgraph_nodes.acoustic.text.given_phones import comparable
 from voxgraph_nodes.acoustic.training.examples import PhoneExample, model_fields, phone_example
 from voxgraph_nodes.phones import is_vowel
 
-STEPS = 12_000
+STEPS = 14_000
+READINGS_PER_TAUGHT = 8  # the teacher is fitted to one in so many of the readings, and to the learners
 FULL_MARKS = 2
 UNLIKE_IN_BRITAIN = ("AA", "AE", "AO", "ER", "OW", "R")  # the lexicon is American, and so is wrong for these
 
@@ -76,23 +79,37 @@ def learner(audio: Recording) -> PhoneExample:
 
 
 def main(librispeech: str, learners: str, british: str, american: str, steps: int | str = STEPS) -> None:
-    # The speakers that are left out serve to fit the grader, and to measure both it and the network.
-    examples = [
-        *recordings(librispeech, lambda names: [name for name in names if name not in names[::8]]).map(
-            native
-        ),
-        *recordings(learners, lambda names: names[4::5]).map(learner),
+    # The speakers that are left out serve to fit the graders, and to measure both them and the network.
+    readers = recordings(librispeech, lambda names: [name for name in names if name not in names[::8]])
+    pupils = recordings(learners, lambda names: [name for name in names if name not in names[::5]])
+    natives = [
+        *readers.map(native),
         *recordings(british, lambda names: names[-1:]).map(briton),
         *recordings(american, lambda names: names).map(native),
     ]
+    examples = [*natives, *pupils.map(learner)]
     about = model_fields(examples, None)
-    speech = [LabelledFrames(example.data, example.states(about["labels"])) for example in examples]
-    logging.info("%d recordings, %d frames", len(speech), sum(len(one.data) for one in speech))
+    states, priors = [example.states(about["labels"]) for example in examples], log_shares(about["frames"])
+    logging.info("%d recordings, %d frames", len(states), sum(map(len, states)))
+
+    heard = [*range(0, len(readers), READINGS_PER_TAUGHT), *range(len(natives), len(examples))]
+    sounds = [*readers.take(range(0, len(readers), READINGS_PER_TAUGHT)), *pupils]
+    frames = [encoded(audio, len(states[number])) for audio, number in zip(sounds, heard, strict=True)]
+    teacher = Teacher(frames, [states[number] for number in heard], priors)
+    opinions = [teacher.posteriors(rows) for rows in frames[-len(pupils) :]]
+
+    # A native's frame is answered by its own state, a learner's by the teacher, a doubtful one by nothing.
+    certain = np.eye(len(priors), dtype=np.float16)
+    answers = np.vstack([certain, *opinions, 0 * certain[0]])
+    taught = np.split(np.arange(len(certain), len(answers) - 1), np.cumsum(list(map(len, opinions)))[:-1])
+    rows = [*states[: len(natives)], *taught]
+    lessons = [
+        Lesson(example.data, own, row) for example, own, row in zip(examples, states, rows, strict=True)
+    ]
     vowels = np.array([is_vowel(phone) for phone in about["labels"][:-1]])
-    scorer = trained(
-        batches(speech, vowels), int(steps), speech[0].data.shape[1], log_shares(about["frames"])
-    )
+    scorer = trained(batches(lessons, vowels), answers, int(steps), lessons[0].data.shape[1], priors)
     voxgraph.save(AcousticModel(emissions=scorer, **about), DATA / "network.npz")
+    train_boundaries.main(librispeech)
     train_grader.main(librispeech, learners, british)
 
 

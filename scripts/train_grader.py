@@ -16,8 +16,7 @@ from voxgraph.formats.corpora.opening import open_recordings
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.bundled import DATA
 
-# The experts pass most doubtful sounds, so a mark that they withhold counts for more.
-OPTIONS = {"graded.strictness": 3, "graded.steps": 1300}
+OPTIONS = {"graded.steps": 1300}
 SPEEDS = (0.9, 1.1)
 
 

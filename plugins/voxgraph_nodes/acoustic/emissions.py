@@ -38,6 +38,8 @@ class Emissions(ABC):
     lone_frame_weight: ClassVar[float] = 1.0
     # How much of a state's log prior has to be added to its evidence to give its log posterior.
     prior_weight: ClassVar[float] = 1.0
+    # How much `recognise` goes by which phone follows which.
+    pairs_weight: ClassVar[float] = 1.0
 
     @abstractmethod
     def scores(self, data: Array) -> Array:

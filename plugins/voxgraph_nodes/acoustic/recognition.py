@@ -79,7 +79,8 @@ def recognise(
     if not len(evidence) or not audio.samples.any():
         return Segments.of([], audio.duration)
     states = np.minimum(np.arange(STATES)[:, None] + STATES * np.arange(len(model.labels)), model.silence)
-    phones, edges = phone_loop(evidence.data[:, states], weight * log_shares(model.pairs).T)
+    follows = weight * model.emissions.pairs_weight * log_shares(model.pairs).T
+    phones, edges = phone_loop(evidence.data[:, states], follows)
     labels = [model.labels[phone] for phone in phones]
     times = np.array([0, *evidence.clock.times(np.array(edges[1:-1]) - 0.5), audio.duration])
     bands = fine_bands(audio)

@@ -77,6 +77,8 @@ class EncodedScorer(NeuralScorer):
 
     # Neighbouring frames share their evidence, so dividing each by the whole prior would favour rare phones.
     prior_weight: ClassVar[float] = 0.5
+    # It hears the phones around each frame, and so knows much of which follows which.
+    pairs_weight: ClassVar[float] = 0.5
 
     def evidence(self, data: Array) -> Array:
         scores = self.scores(data)

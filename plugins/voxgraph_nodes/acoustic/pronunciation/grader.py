@@ -13,6 +13,7 @@ from voxgraph_nodes.acoustic.pronunciation.evidence import USUAL_SECONDS, PhoneE
 CLASSES = LOST, WON, OTHER, ADDED = range(4)
 PASS = 0.5  # a lower score means wrong or missing
 JUST_WRONG = PASS - 0.001
+MARKS = (0.5, 1)  # the shares of full marks that score 0 and 1, since listeners pass most doubtful sounds
 OTHER_ODDS = (-1.3, -1, 14)  # as the log odds of OTHER rise through these, the top score is 1, PASS and 0
 ADDED_CHANCES = (0, 0.15, 1)  # the same for the chance of ADDED, which 1 in 500 of natives' phones passes
 RIVAL_LEADS = (-10, 30, 90)  # the same with no grader, for the best rival's lead over a phone of usual length
@@ -51,6 +52,6 @@ def marks_of(evidence: PhoneEvidence, grader: Network | None) -> Marks:
         return Marks(np.minimum(np.exp(grader.scores(evidence.frame_cues())[:, WON]), ceiling), joins)
     logs = grader.scores(evidence.cues())
     attempted = np.logaddexp(logs[:, LOST], logs[:, WON])
-    mark = np.exp(logs[:, WON] - attempted)
+    mark = np.interp(np.exp(logs[:, WON] - attempted), MARKS, (0, 1))
     ceiling = np.interp(logs[:, OTHER] - np.logaddexp(attempted, logs[:, ADDED]), OTHER_ODDS, (1, PASS, 0))
     return Marks(np.minimum(mark, ceiling), np.interp(np.exp(logs[:, ADDED]), ADDED_CHANCES, (1, PASS, 0)))

@@ -15,10 +15,12 @@ from voxgraph_nodes.acoustic.pronunciation.sounds import arpabet
 from voxgraph_nodes.phones import is_vowel
 
 R_LEAD = 12.0  # the log ratio by which the other accent's way must fit better. It seldom does for a native
+WORST_R_LEAD = 150.0  # at which the score is 0. It is far off, because listeners think this a slight fault
 
 
 def failed(sound: Sound, lead: float) -> Sound:
-    return sound._replace(score=min(sound.score, round(JUST_WRONG * R_LEAD / lead, 3)))
+    ceiling = float(np.interp(lead, (R_LEAD, WORST_R_LEAD), (JUST_WRONG, 0)))
+    return sound._replace(score=min(sound.score, round(ceiling, 3)))
 
 
 def with_silent_rs(sounds: Sequence[Sound], rivals: Rivals, labels: tuple[str, ...]) -> Iterator[Sound]:

@@ -110,7 +110,6 @@ def fit_grader(
     full_marks: Annotated[float, Range(above=0, below=np.inf)] = 2.0,
     steps: Annotated[int, Range(1, 100_000)] = 1000,
     accent: Accent = "american",
-    strictness: Annotated[float, Range(0.1, 10)] = 1.0,
 ) -> AcousticModel:
     """Teach a model, by default the English one, the marks that listeners give to phones.
 
@@ -122,7 +121,6 @@ def fit_grader(
         full_marks: The score of a phone that is said well. The lowest is 0.
         steps: Of gradient descent, each on 64 texts.
         accent: That of the natives.
-        strictness: How many times a lost mark counts. Above 1 makes up for lenient listeners.
     """
     model = acoustic_model(model)
     listen = partial(examples_of, model=model, lexicon=lexicon)
@@ -132,5 +130,4 @@ def fit_grader(
     examples = [example for recording in recordings for example in recording]
     network = Network.random(examples[0][0].shape[1], WIDTH, len(CLASSES), OFFSETS)
     grader, _ = descend(network, batches(examples), schedule(steps, PEAK_RATE), decay=WEIGHT_DECAY)
-    grader.weights[-1][-1, LOST] += np.log(strictness)  # the bias, which multiplies the odds
     return replace(model, grader=grader.compact())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from typing import Annotated
 
 import numpy as np
@@ -99,13 +99,15 @@ def search_paths(
         ]
         utterances, verbatim = with_phones(spoken, expected), True
     wanted = phones_of(utterances)
+    # Unknown phones are listed once. Unlike a loop, `map` does not hold on to the model's own scores.
+    quiet = chain([for_training], repeat(True))
+    borrowed = map(lambda own, quiet: with_nearest_phones(own, wanted, quiet=quiet), scores, quiet)
     paths: list[PhonePath] = []
     refusals = {}
-    for utterance, own in zip(utterances, scores, strict=True):
+    for utterance, own in zip(utterances, borrowed, strict=True):
         if not utterance.words:
             continue
         start = utterance.start_sample / audio.rate
-        own = with_nearest_phones(own, wanted, quiet=for_training or bool(paths))
         distinct = {word: numbered(word, own.phones.columns) for word in dict.fromkeys(utterance.words)}
         spellings = [distinct[word] for word in utterance.words]
         try:

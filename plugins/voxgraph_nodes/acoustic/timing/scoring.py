@@ -45,6 +45,9 @@ def scores_in_turn(
     audio: Audio, utterances: Sequence[Utterance], model: AcousticModel
 ) -> Iterator[StateScores]:
     """One utterance at a time, since an hour's scores take 230 MB."""
-    for utterance in utterances:
+
+    def scored(utterance: Utterance) -> StateScores:
         states = model.evidence(utterance.sound(audio))
-        yield StateScores(states, model.phone_posteriors(states))
+        return StateScores(states, model.phone_posteriors(states))
+
+    return map(scored, utterances)

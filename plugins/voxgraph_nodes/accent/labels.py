@@ -6,6 +6,7 @@ from voxgraph import Audio, Scorer, Scores, Segments, Tiers, Transcript, interna
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
+from voxgraph_nodes.acoustic.text.utterances import transcript_of
 from voxgraph_nodes.frame_classifiers.labelling import smooth
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.signal.spans import merged
@@ -54,7 +55,8 @@ def label_reading(
     """
     if alignment is None and len(text.split()) == 1:
         # One word is being practised. The source says it over and over, and the other reader may say more.
-        text = "" if rough else f"{text} " * len(phrases(spoken(recognise(audio, model), "phones", audio)))
+        word = transcript_of(audio, transcript, text).text  # which refuses the name of a file
+        text = "" if rough else f"{word} " * len(phrases(spoken(recognise(audio, model), "phones", audio)))
     if alignment is None and (text.strip() or transcript):
         if rough and transcript:
             transcript = Transcript(transcript.text)

@@ -56,7 +56,7 @@ def _without_rolling(cues: Iterable[Any]) -> Iterator[tuple[Any, str]]:
     """Each cue's new text. YouTube holds each line for an instant, and shows it again above the next."""
     earlier = held = ""
     for cue in cues:
-        text = cue.plaintext.strip()
+        text = " ".join(cue.plaintext.split())
         if cue.duration <= HELD_MILLISECONDS and text == earlier:
             held = text
         else:

@@ -17,7 +17,8 @@ from voxgraph_nodes.accent.tracks import blur, ramp, rows_at, soft_limit
 # tokens do. These factors on their difference were tuned by the figures in docs/accent.md.
 RESONANT_GAIN, CONSONANT_GAIN, LEVEL_GAIN, LENGTH_GAIN, VOICING_GAIN = 3, 1.1, 1.4, 1.2, 1.5
 MOST_EXTRA_DB = 3.5  # that the first may add. With more, a vowel that moves far would become another.
-WELL_HEARD_TOKENS = (0, 30)  # The average of fewer is partly chance, which is not to be enlarged.
+# With less to learn from, a difference is partly chance or one teacher's habit, and is taken more gently.
+ENOUGH_TOKENS, ENOUGH_SECONDS, CHANCE_DB = 30, 600, 1
 SHARPEN = 1.2 * (band_blur(0) - band_blur(3)) * ramp(BANDS_HZ, 250, 500)
 SMOOTH = band_blur(4) - band_blur(0)
 # As a sound's difference in shape rises through these, it goes from kept to replaced: that between the two
@@ -82,7 +83,7 @@ def aim_at_accent(
         way *= np.interp(size_db(way), *GUESSED_SHARES[accent.dictionary])[:, None, None]
     habits = group_means(speaker.rest, speaker.tokens.sounds, HABIT_DOUBT) * has_words
     envelope = new_envelope(
-        source.envelope.data, speaker, way[..., BANDS], habits[..., BANDS], accent.counts, frames
+        source.envelope.data, speaker, way[..., BANDS], habits[..., BANDS], accent, frames
     )
     voicing, length = frames.change(way[..., [VOICING, LENGTH]]).T
     target = replace(
@@ -100,7 +101,7 @@ def aim_at_accent(
 
 
 def new_envelope(
-    own: Array, speaker: Speaker, way: Array, habits: Array, counts: Array, frames: Timeline
+    own: Array, speaker: Speaker, way: Array, habits: Array, accent: AccentModel, frames: Timeline
 ) -> Array:
     """`way` leads from the speaker's accent to the one that is wanted, and is added to every sound.
 
@@ -109,10 +110,12 @@ def new_envelope(
     `habits`: what all the tokens of a sound have in common.
     """
     usual, resonant = speaker.usual[..., BANDS], speaker.tokens.resonant[:, None, None]
+    heard = min(accent.seconds / ENOUGH_SECONDS, 1)
     size, habit_size = (size_db(side)[:, None, None] for side in (way, way - habits))
-    apart = np.maximum(ramp(size, *ACCENTS_APART_DB), ramp(habit_size, *HABITS_APART_DB))
+    chance = CHANCE_DB * (1 - heard)
+    apart = np.maximum(ramp(size - chance, *ACCENTS_APART_DB), ramp(habit_size - chance, *HABITS_APART_DB))
     extra = soft_limit((RESONANT_GAIN - 1) * size, MOST_EXTRA_DB) / (size + 1e-6)
-    extra *= ramp(counts[speaker.tokens.sounds], *WELL_HEARD_TOKENS)[:, None, None]
+    extra *= heard * ramp(accent.counts[speaker.tokens.sounds], 0, ENOUGH_TOKENS)[:, None, None]
     to_own = scaling(1 / speaker.ratio)
     gains = frames.change(
         np.where(resonant, (1 + extra) * way, CONSONANT_GAIN * way - apart * habits) @ to_own

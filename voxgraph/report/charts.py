@@ -8,7 +8,7 @@ import numpy as np
 
 from voxgraph.cells import cell
 from voxgraph.report.cues import CueSheet
-from voxgraph.report.markup import Html, nth, shortened, tag
+from voxgraph.report.markup import Html, nth, remainder, shortened, tag
 from voxgraph.report.paths import line
 from voxgraph.report.pictures import extent, picture, scaled, ticks
 from voxgraph.values.arrays import Array
@@ -19,6 +19,7 @@ WIDTH, HEIGHT = 296, 250
 ROW = 30  # For each name on the y axis, which stands above its row.
 LEFT, EDGE, FOOT = 52, 10, 38
 LONGEST_NAME, MOST_POINTS = 44, 4000
+LINES = ("line", "dashes")
 TURNS = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2)  # Where a label may go, in right angles from the best side.
 FINE = 10  # `line` works in whole units, so it is given tenths of a pixel.
 
@@ -69,12 +70,14 @@ def draw_chart(chart: Chart, tone: Callable[[str], str], sheet: CueSheet) -> Htm
         tag(f"g.{named.get(marks.name, 'plain')}", drawn(marks, x, y, taken, sheet)) for marks in chart.marks
     )
     size = f"0 0 {right + EDGE:.0f} {bottom + FOOT:.0f}"
+    points = max((len(marks.x) for marks in chart.marks if marks.kind not in LINES), default=0)
+    more = remainder(MOST_POINTS, points, "points")
     labelled = {label for marks in chart.marks for label in marks.labels}
     legend = tag(
         "p.legend", (tag(f"span.{own}", name) for name, own in named.items() if name not in labelled)
     )
     picture_box = tag("div.wide", tag("svg", parts, viewBox=size, style=f"min-width:{0.8 * right:.0f}px"))
-    return tag("div.chart", picture_box, legend, style=f"max-width:{1.7 * right:.0f}px")
+    return tag("div.chart", picture_box, legend, more, style=f"max-width:{1.7 * right:.0f}px")
 
 
 def axes(chart: Chart, x: Scale, y: Scale, left: float, right: float, bottom: float) -> Iterator[Html]:
@@ -95,7 +98,7 @@ def drawn(
     marks: Marks, x: Scale, y: Scale, taken: list[tuple[complex, int]], sheet: CueSheet
 ) -> Iterator[Html]:
     across, down = x(marks.x), y(marks.y)
-    if marks.kind in ("line", "dashes"):
+    if marks.kind in LINES:
         step = len(across) // MOST_POINTS + 1
         yield tag(
             f"path.{marks.kind}", d=line(across[::step] * FINE, down[::step] * FINE), transform="scale(.1)"

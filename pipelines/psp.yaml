@@ -12,3 +12,4 @@ steps:
   psp: {use: functionals, frames: $likelihoods}
 
 outputs: [psp]
+report: [audio]

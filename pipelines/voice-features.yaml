@@ -22,4 +22,8 @@ steps:
 
   features: {use: as_measures, parts: [$voice, $statistics]}
 
+  # Drawn by --report.
+  overview: {use: draw_voices, measures: $features}
+
 outputs: [features]
+report: [overview, audio]

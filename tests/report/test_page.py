@@ -119,6 +119,19 @@ def test_pronounce_makes_a_wrong_word_red_and_leaves_a_good_one_plain(tmp_path, 
     assert not redness[result["words"]["score"] > 0.9].any()
 
 
+@pytest.mark.parametrize(
+    ("pipeline", "audio", "finding"),
+    [
+        ("pitch", tone(220), "The pitch is usually 220 Hz, and mostly from 220 to 220"),
+        ("mfcc", tone(), "Made mfcc: 13 values every 10 ms"),
+        ("mfcc", [tone(), tone()], "Made mfcc from 2 recordings"),
+    ],
+)
+def test_a_pipeline_with_no_drawing_still_opens_with_a_finding(tmp_path, pipeline, audio, finding):
+    voxgraph.run(pipeline, audio=audio, out=tmp_path, report=True, jobs=1)
+    assert re.search("<h2>(.*?)</h2>", (tmp_path / "report.html").read_text("utf-8"))[1] == finding
+
+
 def test_a_corpus_of_thousands_gives_a_small_page_that_names_its_failures(tmp_path, visit):
     clips = {f"={number}<b>": tone(100 + number, 0.05, 8000) for number in range(2000)}
     (tmp_path / "loud.yaml").write_text(

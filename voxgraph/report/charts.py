@@ -77,7 +77,13 @@ def draw_chart(chart: Chart, tone: Callable[[str], str], sheet: CueSheet) -> Htm
         "p.legend", (tag(f"span.{own}", name) for name, own in named.items() if name not in labelled)
     )
     picture_box = tag("div.wide", tag("svg", parts, viewBox=size, style=f"min-width:{0.8 * right:.0f}px"))
-    return tag("div.chart", picture_box, legend, more, style=f"max-width:{1.7 * right:.0f}px")
+    return tag(
+        "div.chart",
+        picture_box,
+        legend,
+        more,
+        style=f"max-width:{(1.2 if chart.y.names else 1.7) * right:.0f}px",
+    )
 
 
 def axes(chart: Chart, x: Scale, y: Scale, left: float, right: float, bottom: float) -> Iterator[Html]:

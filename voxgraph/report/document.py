@@ -13,6 +13,7 @@ from typing import Any
 from voxgraph.report.arranging import arranged, timelines
 from voxgraph.report.cues import CueSheet, Wish
 from voxgraph.report.excerpts import draw_excerpts, shared_out
+from voxgraph.report.findings import finding
 from voxgraph.report.graph import draw_graph, elapsed
 from voxgraph.report.items import Items
 from voxgraph.report.joined import draw_joined
@@ -46,7 +47,7 @@ def page(result: Result) -> bytes:
     has_finding = has_figure(shared)
     sections = list(painter.sections(shared))
     if not has_finding:
-        sections.insert(0, tag("section.finding", tag("h2", what_was_made(result))))
+        sections.insert(0, tag("section.finding", tag("h2", finding(result))))
     sections.insert(1, troubles(result, painter))
     names = (name + suffix for name in items.corpora for suffix in JOINED)
     paths = [result.folder / name for name in names if result.folder and name in result.record["outputs"]]
@@ -93,14 +94,6 @@ def essential_wishes(result: Result, items: Items) -> list[Wish]:
     firsts = reversed({speaker: id for id, speaker in reversed(items.speakers.items())}.values())
     lists = (result.having("flagged"), firsts) if items.corpora else ()
     return [Wish((number - 4) / 100, id) for ids in lists for number, id in enumerate(ids)]
-
-
-def what_was_made(result: Result) -> str:
-    """The finding of a pipeline that draws none."""
-    made = dict.fromkeys(name.partition("/")[0] for name in result.record["outputs"] if name != "status.csv")
-    done = len(result.reached) - len(result.having("failed"))
-    source = f" from {done:,} recordings" if len(result.reached) > 1 else ""
-    return f"Made {', '.join(made) or 'nothing'}{source}"
 
 
 def heading(result: Result) -> Html:

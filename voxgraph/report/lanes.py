@@ -143,7 +143,12 @@ def track(name: str, times: Array, values: Array, seconds: float) -> Lane:
     low, high = low - (high - low) / 8, high + (high - low) / 8
     heights = np.clip((high - values) / (high - low), -1, 2) * UNITS
     path = tag("path.track", d=line(times * UNITS, heights))
-    return Lane(name.replace("_", " "), 56, drawing(seconds, path), numbers(low, high, 3))
+    return Lane(
+        name.replace("_hz", " (Hz)").replace("_db", " (dB)"),
+        56,
+        drawing(seconds, path),
+        [mark for mark in numbers(low, high, 4) if 0.1 < mark[0] < 0.9],
+    )
 
 
 def heat(name: str, times: Array, shades: Array, columns: Sequence[str], seconds: float, row: int) -> Lane:

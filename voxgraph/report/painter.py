@@ -49,7 +49,7 @@ class Painter:
             values, key=lambda name: (name != finding, not isinstance(values[name], Timeline))
         ):
             value = values[name]
-            if name == finding or isinstance(value, Timeline):
+            if name == finding or (isinstance(value, Timeline) and (value.audio or not finding)):
                 yield tag("section", self.draw(value), classes_if={"finding": name == finding})
             elif isinstance(value, Figure):
                 yield fold(value.title or name, self.draw(replace(value, title="")))

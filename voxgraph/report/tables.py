@@ -20,6 +20,7 @@ MOST_COLUMNS = 50
 MOST_FACTS = 120
 MOST_CLASSES = 130
 LONGEST_CELL = 300
+LINE = 50  # letters
 BINS = 16
 # For the columns whose names do not give it.
 UNITS = {"start|end|time|duration": "seconds", r"(jitter|shimmer)_(local|rap|[ap]pq\d+)": "0.01 is 1%"}
@@ -40,6 +41,17 @@ def histogram(column: Array) -> Html | None:
     least, median, greatest = map(cell, np.percentile(known, [0, 50, 100]).tolist())
     about = tag("title", f"{len(known):,} values from {least} to {greatest}, median {median}")
     return tag("svg.spread", tag("path", d=bars), about, viewBox=f"0 0 {4 * BINS} 20")
+
+
+def kind_of(column: Array) -> str:
+    """The element for its cells. Sentences are wrapped."""
+    return (
+        "td.number"
+        if is_numeric(column)
+        else "td.long"
+        if np.char.str_len(column.astype(str)).max() > LINE
+        else "td"
+    )
 
 
 def orders(column: Array) -> tuple[Array, Array]:
@@ -83,7 +95,7 @@ def draw_table(table: Table, sheet: CueSheet, *, whole: bool = True) -> Html:
     timed = all(name in columns and is_numeric(columns[name]) for name in ("start", "end"))
     cues = {"": np.column_stack([table["start"], table["end"]])} if timed else {}
     ids = table["id"].astype(str).tolist() if "id" in columns else ()
-    kinds = ["td.number" if is_numeric(column) else "td" for column in columns.values()]
+    kinds = [kind_of(column[held]) for column in columns.values()]
     texts = zip(*(cell_texts(column[held]) for column in columns.values()))
     body = (
         tag(

@@ -92,7 +92,11 @@ def draw_accent(
     cards, text = passages(words, edits, vowels)
     matched = vowels.take(~np.isin(vowels["start"], edits["start"][edits["status"] == "poor match"]))
     named = in_words([f"“{word}”" if labels.has_words else word for word in cards.words[:MOST_IN_TITLE]])
-    title = f"The accent changed most in {named}" if named else "Nothing was changed"
+    title = (
+        f"The accent changed most {'in' if labels.has_words else 'at'} {named}"
+        if named
+        else "Nothing was changed"
+    )
     caption = f"Click a {unit} to hear it in the {in_words(list(words))}, in turn."
     if not labels.has_words:
         caption += " Give text= to see it word by word."

@@ -7,7 +7,7 @@ import numpy as np
 
 from voxgraph import Table
 from voxgraph_nodes.figures.cards import in_words, sentence
-from voxgraph_nodes.phones import ipa, plain
+from voxgraph_nodes.phones import ipa, is_vowel, plain
 
 # Changes that count as equally large. Half of one is worth a word.
 SPECTRUM_DB, LOG_STRETCH, SEMITONES = 5, 0.3, 3
@@ -56,8 +56,11 @@ def change_of(edits: Table, vowels: Table) -> Change:
     semitones = np.nan_to_num(edits["semitones"]) @ lengths / max(lengths[voiced].sum(), 1e-3)
     sizes = np.abs([spectrum_db / SPECTRUM_DB, np.log(stretch) / LOG_STRETCH, semitones / SEMITONES])
     most = edits["phone"][np.argmax(decibels * np.sqrt(lengths))]
+    sounds = list(vowel_notes(vowels))[:2]
+    if not (sounds and is_vowel(most)):
+        sounds.append(f"the sound [{ipa(most)}] changed most")
     notes = (
-        "; ".join(list(vowel_notes(vowels))[:2]) or f"the sound [{ipa(most)}] changed most",
+        "; ".join(sounds),
         f"{abs(stretch - 1):.0%} {'longer' if stretch > 1 else 'shorter'}",
         f"{abs(semitones):.0f} semitones {'higher' if semitones > 0 else 'lower'}",
     )

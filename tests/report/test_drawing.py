@@ -31,6 +31,7 @@ from voxgraph import (
 )
 from voxgraph.report.arranging import arranged
 from voxgraph.report.cues import CueSheet
+from voxgraph.report.excerpts import shared_out
 from voxgraph.report.painter import Painter
 from voxgraph.report.paths import line
 from voxgraph.report.timeline import PAGE_SAMPLES, seconds_allowed
@@ -127,6 +128,18 @@ def test_long_recordings_share_the_room_that_short_ones_leave():
     assert seconds_allowed([short] * 12) == 120
     seconds = seconds_allowed([short, long, long, long])
     assert 0.95 * PAGE_SAMPLES < 16000 + 3 * 48000 * seconds <= PAGE_SAMPLES
+
+
+def test_many_charts_share_the_room_for_sound_alike():
+    starts, sheet = np.arange(40.0) * 5, CueSheet(item=None)
+    for speaker in map(str, range(60)):
+        sets = [
+            Marks("dots", own, own, cues={"": np.c_[own, own + 0.1]}, ids=(speaker,) * 2)
+            for own in starts.reshape(20, 2)
+        ]
+        Painter(sheet).draw(Chart(Axis(), Axis(), tuple(sets)))
+    blocks = [len(own[""].blocks) for own in shared_out(sheet.wishes).values()]
+    assert len(blocks) == 60 and max(blocks) < 1.5 * min(blocks) and sum(blocks) == pytest.approx(1000, abs=3)
 
 
 def test_sound_above_full_scale_or_with_holes_is_played_unclipped():

@@ -203,9 +203,12 @@ def test_with_no_text_accent_is_divided_only_at_pauses(made, readings, visit):
 @pytest.mark.parametrize("name", ["accent", "vowels"])
 def test_on_a_phone_nothing_is_too_wide_or_too_small_to_read(request, name, visit):
     page = visit(request.getfixturevalue(name), **PHONE)
+    page.locator(".chart").last.scroll_into_view_if_needed()
     page.wait_for_selector(".chart [style*='--scale']")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    sizes = page.locator(".chart text, .margin small, .margin span, .ruler span, .tier b").evaluate_all(
+    sizes = page.locator(
+        "[style*=scale] text, .margin small, .margin span, .ruler span, .tier b"
+    ).evaluate_all(
         "texts => texts.map(t => parseFloat(getComputedStyle(t).fontSize) * (t.getScreenCTM?.().a ?? 1))"
     )
     assert min(sizes) > 10.5

@@ -1,6 +1,6 @@
 """Charts as SVG, so that their labels stay text and their marks can be clicked."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,7 @@ ROW = 30  # For each name on the y axis, which stands above its row.
 LEFT, EDGE, FOOT = 52, 10, 38
 LONGEST_NAME, MOST_POINTS = 44, 4000
 LINES = ("line", "dashes")
+ROUND = 4  # A point from each of a chart's marks ranks as this many rows of a table.
 TURNS = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2)  # Where a label may go, in right angles from the best side.
 FINE = 10  # `line` works in whole units, so it is given tenths of a pixel.
 
@@ -66,9 +67,11 @@ def draw_chart(chart: Chart, tone: Callable[[str], str], sheet: CueSheet) -> Htm
         parts.append(tag("image", href=picture(shades, "bone_r"), preserveAspectRatio="none", **box))
     taken: list[tuple[complex, int]] = []
     named = {marks.name: tone(marks.name) for marks in chart.marks if marks.name}
-    parts += (
-        tag(f"g.{named.get(marks.name, 'plain')}", drawn(marks, x, y, taken, sheet)) for marks in chart.marks
-    )
+    for number, marks in enumerate(chart.marks):
+        # Sound goes to each of the marks in turn, those on top first, and so to every chart alike.
+        ranks = np.arange(len(marks.x)) + 1 - (number + 1) / len(chart.marks)
+        cues = (sheet.cue(marks.cues, marks.ids, row, ranks[row] * ROUND) for row in range(MOST_POINTS))
+        parts.append(tag(f"g.{named.get(marks.name, 'plain')}", drawn(marks, x, y, taken, cues)))
     size = f"0 0 {right + EDGE:.0f} {bottom + FOOT:.0f}"
     points = max((len(marks.x) for marks in chart.marks if marks.kind not in LINES), default=0)
     more = remainder(MOST_POINTS, points, "points")
@@ -101,7 +104,7 @@ def axes(chart: Chart, x: Scale, y: Scale, left: float, right: float, bottom: fl
 
 
 def drawn(
-    marks: Marks, x: Scale, y: Scale, taken: list[tuple[complex, int]], sheet: CueSheet
+    marks: Marks, x: Scale, y: Scale, taken: list[tuple[complex, int]], cues: Iterable[dict[str, Any]]
 ) -> Iterator[Html]:
     across, down = x(marks.x), y(marks.y)
     if marks.kind in LINES:
@@ -110,13 +113,14 @@ def drawn(
             f"path.{marks.kind}", d=line(across[::step] * FINE, down[::step] * FINE), transform="scale(.1)"
         )
         return
-    for row, (a, b) in enumerate(zip(across[:MOST_POINTS], down)):
+    for row, (a, b, cue) in enumerate(zip(across, down, cues)):
         if np.isfinite([a, b]).all():
             note = nth(marks.notes, row)
             shape, point, way = mark(marks.kind, a, b, float(x(0)))
             label = placed(marks.labels[row], point, way, x, taken) if nth(marks.labels, row) else None
-            cue = sheet.cue(marks.cues, marks.ids, row, rank=row)
-            yield tag("g.mark", shape, label, note and tag("title", note), **cue)
+            yield tag(
+                "g.mark", shape, label, note and tag("title", note), classes_if={"labelled": label}, **cue
+            )
 
 
 def placed(text: str, point: complex, way: complex, x: Scale, taken: list[tuple[complex, int]]) -> Html:

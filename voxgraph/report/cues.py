@@ -10,6 +10,8 @@ import numpy as np
 
 from voxgraph.values.figure import Cues
 
+CARD_RANK = -1  # A word, row or mark is ranked from 0, by how far it lies from the top of its kind.
+
 
 class Wish(NamedTuple):
     """A stretch of an item's timeline, or with no `span` its opening. The lowest `rank` gets room first."""

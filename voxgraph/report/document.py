@@ -29,6 +29,7 @@ from voxgraph.values.table import Table
 
 PARTS = ("page.css", "dagre.min.js", "timeline.js", "page.js")
 MOST_FLAGS = 20
+ESSENTIAL = 70
 MOST_EXAMPLES, EXAMPLES_SAMPLES = 8, 2_000_000
 MOST_BYTES = 14_000_000  # Excerpts are added while the page is smaller.
 HINT = "Click whatever has a ▸, a word or a dot to hear it, or drag across a spectrogram."
@@ -90,10 +91,12 @@ def room_for(groups: list[dict[str, Any]], *samples: int) -> float:
 
 
 def essential_wishes(result: Result, items: Items) -> list[Wish]:
-    """The flagged items and one of each speaker, in turn, about as far ahead as the extremes of a table."""
+    """The flagged items and one of each speaker, in turn. The first of them come before all but the cards."""
     firsts = reversed({speaker: id for id, speaker in reversed(items.speakers.items())}.values())
     lists = (result.having("flagged"), firsts) if items.corpora else ()
-    return [Wish((number - 4) / 100, id) for ids in lists for number, id in enumerate(ids)]
+    return [
+        Wish((number - ESSENTIAL) / (2 * ESSENTIAL), id) for ids in lists for number, id in enumerate(ids)
+    ]
 
 
 def heading(result: Result) -> Html:

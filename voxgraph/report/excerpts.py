@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from voxgraph.report.arranging import timelines
-from voxgraph.report.cues import Wish
+from voxgraph.report.cues import CARD_RANK, Wish
 from voxgraph.report.lanes import FORMANT
 from voxgraph.report.markup import Html, tag
 from voxgraph.report.painter import Painter
@@ -23,7 +23,7 @@ from voxgraph.values.table import Table
 BLOCK_S, CONTEXT_S = 0.5, 0.35
 ROOM_BLOCKS = 1000
 OPENING_BLOCKS = (5, 40)  # the fewest and the most
-FIRST_OPENING_BLOCKS = 16  # the fewest for a rank below 0, such as a card's
+CARD_BLOCKS = 16  # the fewest for a card's
 LONGEST_CUE_S = 10
 MOST_ITEMS = 200
 ONSET = 0.1  # of the peak
@@ -39,8 +39,11 @@ class Share:
 
 def shared_out(wishes: Sequence[Wish]) -> dict[str, dict[str, Share]]:
     """By item and timeline, in order of rank, while there is room."""
-    openings = len({wish.id for wish in wishes if not wish.span})
-    opening, left = int(np.clip(ROOM_BLOCKS // max(openings, 1), *OPENING_BLOCKS)), ROOM_BLOCKS
+    # Openings share the room equally, unless there are stretches to save it for.
+    equal = (
+        0 if any(wish.span for wish in wishes) else ROOM_BLOCKS // max(len({wish.id for wish in wishes}), 1)
+    )
+    opening, left = int(np.clip(equal, *OPENING_BLOCKS)), ROOM_BLOCKS
     shares: dict[str, dict[str, Share]] = {}
     for rank, id, timeline, span in sorted(wishes, key=lambda wish: wish.rank):
         if left <= 0 or (id not in shares and len(shares) == MOST_ITEMS):
@@ -51,7 +54,7 @@ def shared_out(wishes: Sequence[Wish]) -> dict[str, dict[str, Share]]:
             start, end = span[0] - CONTEXT_S, min(span[1], span[0] + LONGEST_CUE_S) + CONTEXT_S
             share.blocks.update(range(max(0, floor(start / BLOCK_S)), ceil(end / BLOCK_S)))
         else:
-            share.opening = max(share.opening, opening, FIRST_OPENING_BLOCKS if rank < 0 else 0)
+            share.opening = max(share.opening, opening, CARD_BLOCKS if rank == CARD_RANK else 0)
         left -= max(len(share.blocks), share.opening)
     return shares
 

@@ -151,6 +151,7 @@ function layOut(picture) {
 timelines.forEach(listen);
 rove(document);
 for (const element of all("[data-cue]")) element.classList.toggle("playable", cued(element).length > 0);
+document.querySelector(".hint").hidden = !document.querySelector(".play, .playable");
 for (const mark of all(".mark.playable")) mark.role = "button";
 for (const picture of all(".graph")) picture.closest("details").addEventListener("toggle", () => layOut(picture), { once: true });
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from voxgraph.report.cues import CueSheet
+from voxgraph.report.cues import CARD_RANK, CueSheet
 from voxgraph.report.markup import Html, nth, remainder, tag
 from voxgraph.values.figure import Passage
 
@@ -22,7 +22,7 @@ def words(passage: Passage, sheet: CueSheet) -> Iterator[Html]:
             classes_if={"poor": shade < 0},
             style=f"--shade:{abs(shade):.2f}" if shade else None,
             title=None if passage.listed else note,
-            **sheet.cue(passage.cues, passage.ids, row, rank=-1 if passage.listed else row),
+            **sheet.cue(passage.cues, passage.ids, row, rank=CARD_RANK if passage.listed else row),
         )
         beneath = passage.beneath and tag("small", words(passage.beneath[row], sheet))
         yield tag("span", button, beneath) if beneath else button

@@ -84,7 +84,7 @@ def draw_accent(
         own = replace(own, labels=tuple(f"{start:.1f}–{end:.1f} s" for start, end, _ in own))
     words, timelines = {}, []
     for name, audio, pitch in zip(CLOCKS if len(sounds) == 3 else ("source", "result"), sounds, pitches):
-        clock = clock_of(timing, CLOCKS[name])
+        clock = np.asarray if name == "source" else clock_of(timing, CLOCKS[name])
         words[name] = carried(own, clock, audio)
         tiers = Tiers((replace(words[name], name=f"{unit}s"), carried(labels.phones, clock, audio)))
         heard = match_loudness(audio, sounds[0]) if name == "target" else audio

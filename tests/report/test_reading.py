@@ -178,12 +178,12 @@ def test_accent_names_the_words_that_changed_most_and_how(accent, visit):
     assert tints.max() > 0.4 and np.mean(tints < 0.1) > 0.5
     assert all(re.search("open|closed|forward|back|longer|shorter|higher|lower", note) for note in notes)
     assert "dB" not in "".join(notes)
-    assert page.locator("h3").all_text_contents() == ["source", "target", "result"]
+    assert page.locator("[data-sound] h3").all_text_contents() == ["source", "target", "result"]
     assert "teacher" not in page.locator("main").text_content()
 
 
 def test_accent_plays_its_three_recordings_equally_loud(accent, visit):
-    levels = visit(accent).evaluate("""() => Promise.all(all(".timeline").map(async (timeline) => {
+    levels = visit(accent).evaluate("""() => Promise.all(all("[data-sound]").map(async (timeline) => {
       context ??= new AudioContext();
       const samples = (await sound(timeline)).getChannelData(0);
       return 10 * Math.log10(samples.reduce((sum, x) => sum + x * x, 0) / samples.length);
@@ -209,7 +209,7 @@ def test_on_a_phone_nothing_is_too_wide_or_too_small_to_read(request, name, visi
     sizes = page.locator(
         "[style*=scale] text, .margin small, .margin span, .ruler span, .tier b"
     ).evaluate_all(
-        "texts => texts.map(t => parseFloat(getComputedStyle(t).fontSize) * (t.getScreenCTM?.().a ?? 1))"
+        "ts => ts.map(t => parseFloat(getComputedStyle(t).fontSize) * (t.parentNode.getScreenCTM?.().a ?? 1))"
     )
     assert min(sizes) > 10.5
 

@@ -62,8 +62,8 @@ def page(result: Result) -> bytes:
         joined.append(examples(chosen, painter, opened=True))
     main = tag("main", sections, joined, listing, about(result))
 
-    shares = shared_out([wish for wish in painter.sheet.wishes if not items.corpora or items.whole(wish.id)])
-    excerpts, size = [], len(main)
+    wishes = [wish for wish in painter.sheet.wishes if not items.corpora or items.whole(wish.id)]
+    shares, excerpts, size = shared_out(wishes, MOST_BYTES - len(main)), [], len(main)
     for drawn in draw_excerpts(
         shares, items.values(shares) if items.corpora else [("", shared)], shared, painter
     ):

@@ -21,7 +21,8 @@ from voxgraph.values.table import Table
 
 # Room is shared out in blocks of sound, so that stretches which overlap are held once.
 BLOCK_S, CONTEXT_S = 0.5, 0.35
-ROOM_BLOCKS = 1000
+MOST_BLOCKS = 1000
+BLOCK_BYTES = 13_500  # a little over what one takes, with its spectrogram, tiers and tracks
 OPENING_BLOCKS = (5, 40)  # the fewest and the most
 CARD_BLOCKS = 16  # the fewest for a card's
 LONGEST_CUE_S = 10
@@ -37,13 +38,12 @@ class Share:
     opening: int = 0
 
 
-def shared_out(wishes: Sequence[Wish]) -> dict[str, dict[str, Share]]:
+def shared_out(wishes: Sequence[Wish], room_bytes: int) -> dict[str, dict[str, Share]]:
     """By item and timeline, in order of rank, while there is room."""
+    left = min(room_bytes // BLOCK_BYTES, MOST_BLOCKS)
     # Openings share the room equally, unless there are stretches to save it for.
-    equal = (
-        0 if any(wish.span for wish in wishes) else ROOM_BLOCKS // max(len({wish.id for wish in wishes}), 1)
-    )
-    opening, left = int(np.clip(equal, *OPENING_BLOCKS)), ROOM_BLOCKS
+    equal = 0 if any(wish.span for wish in wishes) else left // max(len({wish.id for wish in wishes}), 1)
+    opening = int(np.clip(equal, *OPENING_BLOCKS))
     shares: dict[str, dict[str, Share]] = {}
     for rank, id, timeline, span in sorted(wishes, key=lambda wish: wish.rank):
         if left <= 0 or (id not in shares and len(shares) == MOST_ITEMS):

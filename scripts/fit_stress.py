@@ -54,9 +54,8 @@ def main(librispeech: str) -> None:
     )
     weights = fitted(learnt)
     right = np.mean([(cues @ weights).argmax() == stressed for cues, stressed in tried])
-    print(
-        f"{weights.round(2).tolist()} from {len(learnt):,} words; right on {right:.0%} of {len(tried):,} others"
-    )
+    print(f"{weights.round(2).tolist()} from {len(learnt):,} words")
+    print(f"right on {right:.0%} of {len(tried):,} others")
 
 
 if __name__ == "__main__":

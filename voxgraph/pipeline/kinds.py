@@ -8,7 +8,7 @@ from typing import Any, Literal, NewType, TypeVar, Union, get_args, get_origin, 
 
 import numpy as np
 
-from voxgraph.values.audio import Recording
+from voxgraph.values.audio import Conversation, Recording
 from voxgraph.values.corpus import Corpus
 from voxgraph.values.model import Model
 from voxgraph.values.parsed import Parsed
@@ -98,6 +98,8 @@ def fits(wanted: Any, given: Any) -> bool:
     wanted, given = base(wanted), base(given)
     if not isinstance(wanted, type) or not isinstance(given, type) or getattr(wanted, "_is_protocol", False):
         return True
+    if wanted is Conversation:  # which only says how to read a file, so any recording that was read will do
+        wanted = Recording
     # Which kind of model a file holds is known only once it is read.
     return issubclass(given, NUMBERS.get(wanted, wanted)) or (
         issubclass(given, Model) and issubclass(wanted, given)

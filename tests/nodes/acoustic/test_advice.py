@@ -67,3 +67,15 @@ def test_the_times_of_the_sources_utterances_are_not_forced_on_the_other_reading
     late = Audio([*[0] * len(sound.samples), *sound.samples], sound.rate)
     edits = voxgraph.run("accent", source=sound, accent=late, transcript=transcript)["edits"]
     assert "poor match" not in edits["status"]
+
+
+@pytest.mark.parametrize("pipeline", ["align", "pronounce", "recognise"])
+def test_a_pipeline_may_hand_its_recording_to_one_that_reads_conversations(reading, tmp_path, pipeline):
+    output = "phones" if pipeline == "recognise" else "alignment"
+    own = {
+        "inputs": {"audio": "Recording"},
+        "steps": {"inner": {"use": f"{pipeline}.yaml", "audio": "$audio"}},
+        "outputs": {"found": f"$inner.{output}"},
+    }
+    (tmp_path / "own.yaml").write_text(yaml.safe_dump(own))
+    assert voxgraph.run(tmp_path / "own.yaml", audio=reading)["found"].duration == reading.duration

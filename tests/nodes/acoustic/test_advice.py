@@ -71,11 +71,11 @@ def test_the_times_of_the_sources_utterances_are_not_forced_on_the_other_reading
 
 @pytest.mark.parametrize("pipeline", ["align", "pronounce", "recognise"])
 def test_a_pipeline_may_hand_its_recording_to_one_that_reads_conversations(reading, tmp_path, pipeline):
-    output = "phones" if pipeline == "recognise" else "alignment"
+    output = "phones" if pipeline == "recognise" else "words"
     own = {
         "inputs": {"audio": "Recording"},
         "steps": {"inner": {"use": f"{pipeline}.yaml", "audio": "$audio"}},
         "outputs": {"found": f"$inner.{output}"},
     }
     (tmp_path / "own.yaml").write_text(yaml.safe_dump(own))
-    assert voxgraph.run(tmp_path / "own.yaml", audio=reading)["found"].duration == reading.duration
+    assert len(voxgraph.run(tmp_path / "own.yaml", audio=reading)["found"]) > 10

@@ -10,8 +10,6 @@ import sys
 import warnings
 from dataclasses import replace
 
-import numpy as np
-
 import voxgraph
 from voxgraph import Corpus, Doubt, Recording
 from voxgraph.formats.corpora.opening import open_recordings
@@ -20,8 +18,6 @@ from voxgraph_nodes.acoustic.bundled import DATA
 
 OPTIONS = {"graded.steps": 1300}
 SPEEDS = (0.9, 1.1)
-ECHO_SECONDS, ECHO_LEVELS = (0.15, 0.6), (0.2, 1.0)  # until it is 60 dB down; and against the direct sound
-NOISE_DB = (15, 40)  # below the speech
 
 
 def by_speaker(manifest: str, most: int) -> list[Corpus[Recording]]:
@@ -35,20 +31,6 @@ def by_speaker(manifest: str, most: int) -> list[Corpus[Recording]]:
 def as_other_voices(recordings: list[Recording]) -> list[Recording]:
     """Played slower and faster in turn, so that the network is less sure of the speakers that it knows."""
     return [replace(one, rate=round(one.rate * SPEEDS[n % 2])) for n, one in enumerate(recordings)]
-
-
-def in_poor_rooms(recordings: list[Recording]) -> list[Recording]:
-    """With an echo and some noise, so that a poor recording is not taken for poor speech."""
-    random, made = np.random.default_rng(0), []
-    for one in recordings:
-        length = round(random.uniform(*ECHO_SECONDS) * one.rate)
-        response = random.normal(size=length) * np.geomspace(1, 1e-3, length)
-        response *= random.uniform(*ECHO_LEVELS) / np.linalg.norm(response)
-        response[0], size = 1, 1 << (len(one.samples) + length).bit_length()
-        sound = np.fft.irfft(np.fft.rfft(one.samples, size) * np.fft.rfft(response, size))[: len(one.samples)]
-        sound += random.normal(0, sound.std() * 10 ** (-random.uniform(*NOISE_DB) / 20), len(sound))
-        made.append(replace(one, samples=(sound / 2).astype(np.float32)))
-    return made
 
 
 def with_own_phones(audio: Recording) -> Recording:
@@ -68,7 +50,6 @@ def main(librispeech: str, learners: str, british: str) -> None:
         "american": [*(one for own in americans[::8] for one in own), *as_other_voices(heard)],
         "british": [*men, *as_other_voices([*men, *britons[-1]])],
     }
-    natives["american"] += in_poor_rooms(natives["american"][::2])
     # Three Britons alone would teach a grader to take every other voice for a learner's.
     natives["british"] += map(with_own_phones, natives["american"][::3])
     audio = Corpus.of([*rated, *as_other_voices(rated), *as_other_voices(rated[::-1])])

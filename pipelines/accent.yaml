@@ -59,7 +59,9 @@ steps:
   ratio: {use: tract_ratio, source: $mine.reading, accent: $timed}
   scaled: {use: scale_formants, reading: $timed, ratio: $ratio}
   revoiced: {use: revoice, source: $mine.reading, accent: $scaled}
-  target: {use: move_formants, reading: $revoiced, toward: $scaled}
+  moved: {use: move_formants, reading: $revoiced, toward: $scaled}
+  # Hold back where going the whole way would change the words.
+  target: {use: temper, source: $mine.reading, target: $moved}
 
   # 3. What still differs is accent. One of the two routes was left out.
   wanted: {use: either, routes: [$learnt.target, $target]}

@@ -13,6 +13,7 @@ NODES = {
     "scale_formants": "revoicing",
     "revoice": "revoicing",
     "move_formants": "formant_moving",
+    "temper": "revoicing",
     "name_sounds": "learnt.sounds",
     "measure_sounds": "learnt.tokens",
     "learn_accent": "learnt.learning",

@@ -24,6 +24,8 @@ FEWEST_FRAMES = 10
 BROAD_BANDS = 10
 HIGH_VOICE_HZ, HIGHER_VOICE, UNSEEN_HARMONICS = (200, 250), (1.3, 1.6), 1.8
 NASAL_SHARE = 0.3  # of a difference between two nasals. The rest is the shape of the nose.
+# The share that is kept of a difference where both readers are sonorant or neither is, and where only one is.
+ALIKE_SHARE, UNLIKE_SHARE = 0.9, 0.55
 
 # Matrices that keep what is accent in a difference of shape. A vowel's lies in its first three formants,
 # whose peaks are sharpened since the envelope has blunted them. Above them, in its lowest harmonics, and in
@@ -92,6 +94,21 @@ def revoice(source: Reading, accent: Reading) -> Reading:
     target[:, empty] = own[:, empty]
     envelope = replace(source.envelope, data=target)
     return replace(accent, envelope=envelope, f0_hz=in_range(accent.f0_hz, source.f0_hz, voiced))
+
+
+@internal
+def temper(source: Reading, target: Reading) -> Reading:
+    """Draw a target back toward the source, most of all where one has voice and the other has noise.
+
+    A filter cannot turn either into the other. Noise with a vowel's shape, or voice with a burst's, is heard
+    as some third sound, and the word changes.
+    """
+    check_clocks(source, target.envelope)
+    unlike = blur(source.sonorant != target.sonorant, 1.5)
+    data = target.envelope.data - source.envelope.data
+    data *= (ALIKE_SHARE + (UNLIKE_SHARE - ALIKE_SHARE) * unlike)[:, None]
+    data += source.envelope.data
+    return replace(target, envelope=replace(target.envelope, data=data))
 
 
 def accent_only(target: Array, own: Array, vocalic: Array, nasal: Array, unseen_hz: Array) -> Array:

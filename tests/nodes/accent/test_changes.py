@@ -13,7 +13,7 @@ from voxgraph_nodes.accent.formant_moving import move_formants
 from voxgraph_nodes.accent.matching import follow
 from voxgraph_nodes.accent.psola import psola
 from voxgraph_nodes.accent.reading import Reading
-from voxgraph_nodes.accent.revoicing import revoice, scale_formants, tract_ratio
+from voxgraph_nodes.accent.revoicing import revoice, scale_formants, temper, tract_ratio
 from voxgraph_nodes.accent.scope import scope
 from voxgraph_nodes.accent.tables import list_edits, time_map, vowel_moves
 from voxgraph_nodes.signal.resampling import resample
@@ -62,6 +62,19 @@ def test_formants_move_to_those_of_another_vowel(f0_hz):
     np.testing.assert_allclose(found, expected, rtol=0.05)
 
 
+def test_a_vowel_is_moved_far_toward_a_vowel_and_little_toward_a_hiss():
+    sound = vowel(100, seconds=1)
+    shape = envelope(sound, voxgraph.stage("pitch")(sound))
+    yes, early = np.ones(len(shape), bool), shape.times < 0.5
+    own = Reading(shape, yes * 100.0, yes, yes, ~yes, shape.data + 200)
+    difference = np.float32(np.where(early[:, None], 5 * np.sin(BANDS_HZ / 300), BANDS_HZ / 100 - 40.5))
+    other = replace(own, envelope=replace(shape, data=shape.data + difference), voiced=early)
+    moves = temper(own, other).envelope.data - shape.data
+    to_vowel, to_hiss = (np.linalg.norm(moves[row]) / np.linalg.norm(difference[row]) for row in (50, 150))
+    assert 0.8 < to_vowel < 1.01
+    assert to_hiss < 0.7
+
+
 def test_a_reading_is_not_changed_toward_itself(matched, mine):
     match = matched(mine, mine)
     target, amount = revoice(mine.reading, follow(mine.reading, match)), scope(match, mine.labels)
@@ -93,7 +106,7 @@ def test_conformance(mine, theirs, match):
     own, timed, amount = mine.reading, follow(theirs.reading, match), scope(match, mine.labels)
     ratio = check_node(tract_ratio, own, timed)
     target = check_node(revoice, own, check_node(scale_formants, timed, ratio))
-    target = check_node(move_formants, target, timed)
+    target = check_node(temper, own, check_node(move_formants, target, timed))
     spectrum = check_node(spectral_change, own, target, amount)
     prosody = check_node(prosodic_change, own, target, match, amount)
     check_node(list_edits, own, mine.labels, match, amount, spectrum.gains, prosody)

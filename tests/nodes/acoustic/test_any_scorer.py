@@ -168,7 +168,7 @@ def test_any_scorer_can_be_adapted_given_a_grader_and_saved(reading, aligned, kn
 
     adapted = adapt(Corpus.of([reading]), knn, strength=4)
     assert accuracy(adapted) > accuracy(knn)
-    marks = {"phones": " ".join(aligned.phones.labels), "scores": "1 " * len(aligned.phones)}
+    marks = {"phones": " ".join(aligned.phones.labels), "scores": "1.5 " * len(aligned.phones)}
     voxgraph.save(fit_grader(Corpus.of([replace(reading, columns=marks)]), adapted), tmp_path / "model.npz")
     graded = check_node(pronounce, reading, aligned.tiers, voxgraph.load(tmp_path / "model.npz", Scorer))
     assert np.median(graded.scores["score"]) == pytest.approx(0.5, abs=0.05)

@@ -53,7 +53,7 @@ def test_a_user_can_name_vowels():
     assert choose_vowels(*scene("S " * 10, bank=("ae", "S")), vowels=["S"])["new"].tolist() == ["S"]
 
 
-@pytest.mark.parametrize(("bank", "message"), [(("@", "s"), "Name some"), (("ɑː", "s"), "knows none")])
+@pytest.mark.parametrize(("bank", "message"), [(("v1", "s"), "Name some"), (("ɑː", "s"), "knows none")])
 def test_a_bank_with_no_usable_vowel_is_refused(bank, message):
     with pytest.raises(ValueError, match=message):
         choose_vowels(*scene("AA " * 10, bank=bank))

@@ -9,6 +9,7 @@ from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.signal.resampling import resample
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*left alone")
+MISPLACED = pytest.mark.xfail(reason="with no text, 'bath' is matched to 'grass'", raises=AssertionError)
 
 
 @pytest.fixture(scope="module")
@@ -140,9 +141,6 @@ def bath(audio, text, times):
 
 
 @pytest.mark.filterwarnings("ignore:.*(may be another word|does not match the text)")
-MISPLACED = pytest.mark.xfail(reason="with no text, 'bath' is matched to 'grass'", raises=AssertionError)
-
-
 @pytest.mark.parametrize(
     ("times", "teacher_times", "word"),
     [(5, 1, ""), (5, 0, "bath"), pytest.param(1, 0, "", marks=MISPLACED), (2, 3, "")],

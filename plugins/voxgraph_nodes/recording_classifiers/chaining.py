@@ -10,8 +10,7 @@ from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.fingerprints import fingerprint
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Transform, check_front_end
 from voxgraph_nodes.recording_classifiers.scaling import Standardiser
-from voxgraph_nodes.recording_classifiers.speaker_marks import PLACES_PER_SPEAKER, speaker_marks
-from voxgraph_nodes.validation import check_array, check_indices, check_labels_of
+from voxgraph_nodes.validation import check_indices, check_labels_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,12 +21,8 @@ class Chain(Classifier):
     steps: tuple[Transform, ...]
     classifier: Classifier
     familiarity: Familiarity | None = None
-    speakers: Array | None = None  # their `speaker_marks`
 
     def __post_init__(self) -> None:
-        if self.speakers is not None:
-            (places,) = check_array("speakers", self.speakers, (None,))
-            check_array("speakers", self.speakers, (places - places % PLACES_PER_SPEAKER,))
         check_labels_of("classifier", self.classifier, self.labels)
         if self.steps and isinstance(self.steps[-1], Standardiser):
             self.steps[-1].check_constants_unused(self.classifier)
@@ -96,7 +91,6 @@ def chain(
         steps=tuple(learnt),
         classifier=classifier,
         familiarity=learn_familiarity(FeatureMatrix.of(examples)) if standardised else None,
-        speakers=speaker_marks(names) if any(names := examples.column("speaker")) else None,
     )
 
 

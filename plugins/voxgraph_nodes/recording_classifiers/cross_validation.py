@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from voxgraph import Array, Audio, Corpus, flag
-from voxgraph_nodes.recording_classifiers.chaining import Chain
 from voxgraph_nodes.recording_classifiers.copies import as_one_speaker, landmarks, near_copies
 from voxgraph_nodes.recording_classifiers.decisions import decision_names
 from voxgraph_nodes.recording_classifiers.fingerprints import Fingerprint, fingerprint
 from voxgraph_nodes.recording_classifiers.folds import speaker_folds
 from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, speakers_of
-from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, models_within
+from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
 from voxgraph_nodes.recording_classifiers.outcomes import Outcomes, predicted_from
 from voxgraph_nodes.recording_classifiers.prediction import doubted_scores
 from voxgraph_nodes.recording_classifiers.rounds import (
@@ -25,7 +24,6 @@ from voxgraph_nodes.recording_classifiers.rounds import (
     refuse_copies,
     refuse_trained_on,
 )
-from voxgraph_nodes.recording_classifiers.speaker_marks import shared_speakers
 from voxgraph_nodes.recording_classifiers.targets import targets_of
 
 
@@ -68,7 +66,6 @@ class CrossValidation:
         """The same with a saved model's labels. The sheet may have fewer, or write them in capitals."""
         tested = np.flatnonzero(np.any([planned.tested for planned in self.rounds], axis=0))
         refuse_trained_on(model, self.digests(tested), saved=True)
-        _flag_shared_speakers(model, self.corpus.take(tested).column("speaker"))
         known = [label.casefold() for label in model.labels]
         if (len(known) == 1) != (len(self.labels) == 1):
             kind = f"the number '{known[0]}'. Give score=" if len(known) == 1 else "classes. Give label="
@@ -145,15 +142,6 @@ class CrossValidation:
 
     def test(self, recipe: Learner) -> Outcomes:
         return self.result(self.run(recipe)[0])
-
-
-def _flag_shared_speakers(model: Classifier, names: Sequence[str]) -> None:
-    marks = [part.speakers for part in models_within(model) if isinstance(part, Chain)]
-    if count := max((shared_speakers(own, names) for own in marks if own is not None), default=0):
-        flag(
-            f"about {count} of the speakers have the names of speakers that the model learnt from. If they "
-            "are the same people, the figures flatter it: leave them out"
-        )
 
 
 def _examined(audio: Audio) -> tuple[Fingerprint, Array]:

@@ -366,9 +366,3 @@ def test_a_saved_model_of_another_number_is_flagged_and_its_speakers_are_not_cal
     with pytest.warns(Doubt, match="predicts 'age', and is being tested against 'grade'"):
         result = cross_validate(labelled(corpus(grade=CLASSES), score="grade"), model, recipe=None)
     assert "20 speakers, taken to be new" in result.summary["note"][0]
-
-
-def test_other_takes_of_a_saved_models_own_speakers_are_flagged(corpus, recipe):
-    model = recipe(corpus(DATA + 0.01, speaker=[f"Patient {n}" for n in SPEAKERS]))
-    with pytest.warns(Doubt, match="about 20 of the speakers have the names"):
-        cross_validate(corpus(speaker=[f"patient {n}" for n in SPEAKERS]), model, recipe=None)

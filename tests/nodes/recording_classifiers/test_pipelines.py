@@ -76,6 +76,16 @@ def test_a_psp_model_holds_its_acoustic_model_and_no_names(clinic, tmp_path):
     assert len(model.trained_on) == 10 and clinic.name.encode() not in (tmp_path / "m.npz").read_bytes()
 
 
+def test_a_model_is_the_same_file_whatever_its_speakers_and_recordings_are_called(bench, clinic):
+    for name in ("Ahmed", "Brown"):
+        rows = [f"{name}{n}.wav,{clinic}/{n}.wav,{name} {n},{n % 2}" for n in range(10)]
+        bench.write("m.csv", "\n".join(["id,path,speaker,label", *rows]))
+        assert run(bench, "condition", "audio=m.csv", "-o", name).exit_code == 0
+    assert (bench.folder / "Ahmed/model.npz").read_bytes() == (bench.folder / "Brown/model.npz").read_bytes()
+    refused = run(bench, "evaluate", "audio=m.csv", "model=Ahmed/model.npz", "-o", "out")
+    assert refused.exit_code == 1 and "trained on 10 of the recordings" in refused.output
+
+
 def test_a_front_end_whose_acoustic_model_would_not_be_saved_is_refused(bench, clinic):
     result = run(
         bench, "condition-psp", f"audio={clinic / 'manifest.csv'}", "model.features=psp", "-o", "out"

@@ -18,7 +18,6 @@ from voxgraph_nodes.recording_classifiers.fusion import fuse
 from voxgraph_nodes.recording_classifiers.hyperplanes import logistic
 from voxgraph_nodes.recording_classifiers.prediction import predict
 from voxgraph_nodes.recording_classifiers.scaling import standardise
-from voxgraph_nodes.recording_classifiers.speaker_marks import shared_speakers, speaker_marks
 
 pytestmark = pytest.mark.filterwarnings("ignore:unlike the training recordings")
 
@@ -100,15 +99,3 @@ def test_a_copy_across_the_users_split_is_refused(takes):
 def test_held_vowels_of_nearly_one_pitch_are_no_copies():
     held = [vowel(120 + 2 * n, seconds=1).samples + noise(1, seed=n, level=0.01).samples for n in range(8)]
     assert len(planned([Audio(samples, 16000) for samples in held]).rounds) == 8
-
-
-@pytest.mark.parametrize(("trained", "tested", "shared"), [(30, 5, 5), (30, 30, 15), (400, 400, 60)])
-def test_marks_tell_several_known_speakers_from_strangers_but_not_one(trained, tested, shared):
-    alarms, found = 0, []
-    for study in range(100):
-        names = [f"{study}-{n}" for n in range(trained + tested)]
-        marks = speaker_marks(names[:trained])
-        alarms += shared_speakers(marks, names[trained:]) + shared_speakers(marks, names[:1])
-        found.append(shared_speakers(marks, names[trained - shared :][:tested]))
-    assert not alarms and np.mean(np.array(found) > 0) > 0.95
-    assert np.median(found) == pytest.approx(shared, rel=0.1)

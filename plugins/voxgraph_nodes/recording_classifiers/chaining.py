@@ -1,14 +1,20 @@
 """A front end, learnt steps and a classifier as one model."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from voxgraph import Array, Audio, Corpus, Measures
 from voxgraph_nodes.recording_classifiers.familiarity import Familiarity, learn_familiarity
 from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
-from voxgraph_nodes.recording_classifiers.fingerprints import fingerprint
-from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Transform, check_front_end
+from voxgraph_nodes.recording_classifiers.fingerprints import fingerprints_of
+from voxgraph_nodes.recording_classifiers.models import (
+    Classifier,
+    Learner,
+    Transform,
+    Weights,
+    check_front_end,
+)
 from voxgraph_nodes.recording_classifiers.scaling import Standardiser
 from voxgraph_nodes.validation import check_indices, check_labels_of
 
@@ -47,7 +53,7 @@ class Chain(Classifier):
             corpus = step.apply(corpus)
         return corpus
 
-    def weights(self) -> Mapping[str, Array]:
+    def weights(self) -> Weights:
         return self.classifier.weights()
 
     def card(self) -> dict[str, str]:
@@ -75,7 +81,7 @@ def chain(
     heard = []
     if features:
         check_front_end(features)
-        heard = list(examples.map(fingerprint))
+        heard = fingerprints_of(examples)
         examples = _loaded_if_measures(examples.map(features))
     learnt = []
     for step in steps:

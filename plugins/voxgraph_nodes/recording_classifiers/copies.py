@@ -4,7 +4,7 @@ A landmark is the fine structure of the spectrum at a peak of loudness, which a 
 the speech wherever it starts. Recordings with a landmark in common are then compared wave for wave.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +36,7 @@ def landmarks(audio: Audio) -> Array:
     return np.asarray(fine / (np.linalg.norm(fine, axis=1, keepdims=True) + 1e-9), np.float16)
 
 
-def near_copies(corpus: Corpus[Audio], marks: Sequence[Array], speakers: Array) -> Iterator[tuple[int, int]]:
+def near_copies(corpus: Corpus[Audio], marks: Sequence[Array], speakers: Array) -> list[tuple[int, int]]:
     """Pairs of rows that hold the same take under different speakers, given each one's `landmarks`."""
     owners = np.repeat(np.arange(len(marks)), [len(rows) for rows in marks])
     rows, voices = np.vstack(marks, dtype=np.float32), speakers[owners]
@@ -47,9 +47,9 @@ def near_copies(corpus: Corpus[Audio], marks: Sequence[Array], speakers: Array) 
         likeness = np.where(voices[block, None] == voices, 0, rows[block] @ rows.T)
         pairs = np.sort(owners[np.column_stack([block, likeness.argmax(axis=1)])])
         suspects.update(map(tuple, pairs[likeness.max(axis=1) > ALIKE_LANDMARKS].tolist()))
-    for pair in sorted(suspects):
-        if wave_likeness(*corpus.take(pair).map(_low_band)) > ALIKE_WAVES:
-            yield pair
+    waves = iter(corpus.take(row for pair in sorted(suspects) for row in pair).map(_low_band))
+    compared = zip(waves, waves, sorted(suspects))
+    return [pair for first, second, pair in compared if wave_likeness(first, second) > ALIKE_WAVES]
 
 
 def as_one_speaker(corpus: Corpus[Audio], pairs: Sequence[tuple[int, int]]) -> Corpus[Audio]:

@@ -11,7 +11,7 @@ import numpy as np
 from voxgraph import Array, Audio, Corpus, flag
 from voxgraph_nodes.recording_classifiers.copies import as_one_speaker, landmarks, near_copies
 from voxgraph_nodes.recording_classifiers.decisions import decision_names
-from voxgraph_nodes.recording_classifiers.fingerprints import Fingerprint, fingerprint
+from voxgraph_nodes.recording_classifiers.fingerprints import Fingerprint, fingerprint, remembering
 from voxgraph_nodes.recording_classifiers.folds import speaker_folds
 from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, speakers_of
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner
@@ -108,7 +108,8 @@ class CrossValidation:
             logging.getLogger("voxgraph").info(f"round {number} of {len(self.rounds)}")
             rows = np.flatnonzero(planned.tested)
             refuse_trained_on(recipe, self.digests(rows))
-            model = recipe(self.corpus.take(np.flatnonzero(planned.trained)))
+            with remembering(self.corpus, self.fingerprints):
+                model = recipe(self.corpus.take(np.flatnonzero(planned.trained)))
             if not isinstance(model, Classifier):
                 raise ValueError(f"a recipe gives one model of whole recordings, not {type(model).__name__}")
             refuse_trained_on(model, self.digests(rows))
@@ -162,7 +163,7 @@ def _rounds_without_copies(
     corpus: Corpus[Audio], marks: Sequence[Array], split: str | None, folds: int, seed: int
 ) -> tuple[Corpus[Audio], list[Round]]:
     """Speakers who share a take are one person, and are never parted."""
-    pairs = list(near_copies(corpus, marks, speakers_of(corpus)))
+    pairs = near_copies(corpus, marks, speakers_of(corpus))
     if not pairs:
         return corpus, plan_rounds(corpus, split, folds, seed)
     named = [" and ".join(f"'{corpus.items[row].id}'" for row in pair) for pair in pairs]

@@ -75,7 +75,8 @@ class Detection:
         }
         odds = 1, min(len(set(speakers[rows].tolist())) for rows in (self.ill, ~self.ill))
         places = np.unique(self.evidence, return_inverse=True)[1]
-        found["auc"] = speaker_estimate(partial(auc, places, self.ill), self.weights, speakers, (0, 1), odds)
+        aucs = partial(np.apply_along_axis, partial(auc, places, self.ill), -1)
+        found["auc"] = speaker_estimate(aucs, self.weights, speakers, (0, 1), odds)
         if are_probabilities(self.outcomes.scores).all():
             errors, weights = np.square(self.evidence - self.ill), self._even_weights()
             found["brier"] = speaker_estimate(partial(mean_of, errors), weights, speakers, (0, 1))

@@ -42,7 +42,7 @@ class FeatureMatrix:
             if item.value.names is not names:
                 check_same_features(names, item.value.names)
             data[len(items)] = item.value.values
-            items.append(replace(item, value=None))
+            items.append(item.holding(None))
         if not items or not names:
             raise ValueError("there are no recordings, or no measures, left to work on")
         return cls(replace(corpus, items=tuple(items)), names, data[: len(items)])

@@ -1,5 +1,8 @@
 """What is known of a recording without analysing it: which sound it is, and whether it can be judged."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from voxgraph import Audio, Corpus, flag, internal
@@ -17,8 +20,28 @@ class Fingerprint:
     fault: str
 
 
+_known: ContextVar[Mapping[int, Fingerprint]] = ContextVar("fingerprints")
+
+
 def fingerprint(audio: Audio) -> Fingerprint:
     return Fingerprint(audible(audio).digest, audio.duration, audio.rate, fault_of(audio))
+
+
+def fingerprints_of(corpus: Corpus[Audio]) -> list[Fingerprint]:
+    known = _known.get({})
+    if all(id(item.value) in known for item in corpus.items):
+        return [known[id(item.value)] for item in corpus.items]
+    return list(corpus.map(fingerprint))
+
+
+@contextmanager
+def remembering(corpus: Corpus[Audio], fingerprints: Sequence[Fingerprint]) -> Iterator[None]:
+    """Meanwhile, `fingerprints_of` these very recordings does not read them again."""
+    token = _known.set({id(item.value): found for item, found in zip(corpus.items, fingerprints)})
+    try:
+        yield
+    finally:
+        _known.reset(token)
 
 
 def digests_of(examples: Corpus[Audio]) -> tuple[str, ...]:
@@ -28,7 +51,7 @@ def digests_of(examples: Corpus[Audio]) -> tuple[str, ...]:
     >>> digests_of(Corpus.of([tone(440)])) == (tone(440).digest,)
     True
     """
-    return tuple(found.digest for found in examples.map(fingerprint))
+    return tuple(found.digest for found in fingerprints_of(examples))
 
 
 @internal

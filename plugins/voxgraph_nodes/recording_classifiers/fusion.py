@@ -1,6 +1,6 @@
 """Several classifiers as one, and scores as probabilities."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from voxgraph import Array, Corpus, flag
 from voxgraph_nodes.recording_classifiers.folds import Folds, held_out_scores, speaker_folds, unseen_scores
 from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker
 from voxgraph_nodes.recording_classifiers.metrics import softmax
-from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, summed_weights
+from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Weights, summed_weights
 from voxgraph_nodes.recording_classifiers.number_scale import fit_scale
 from voxgraph_nodes.recording_classifiers.targets import targets_of, training_weights
 from voxgraph_nodes.validation import check_array, check_labels_of
@@ -76,11 +76,8 @@ class Fusion(Vote):
     def combine(self, scores: Array) -> Array:
         return softmax(np.tensordot(scores, self.mixing) + self.biases)
 
-    def weights(self) -> Mapping[str, Array]:
-        return summed_weights(
-            {name: weights @ mixing for name, weights in member.weights().items()}
-            for member, mixing in zip(self.members, self.mixing)
-        )
+    def weights(self) -> Weights:
+        return summed_weights(self.members, self.mixing)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,11 +96,8 @@ class NumberFusion(Vote):
     def combine(self, scores: Array) -> Array:
         return np.asarray(np.interp(self.shares @ scores, self.estimates, self.numbers))
 
-    def weights(self) -> Mapping[str, Array]:
-        return summed_weights(
-            {name: weights * share for name, weights in member.weights().items()}
-            for member, share in zip(self.members, self.shares)
-        )
+    def weights(self) -> Weights:
+        return summed_weights(self.members, self.shares)
 
 
 def fuse(

@@ -1,6 +1,5 @@
 """Linear models of whole recordings. Given numbers to learn, each of them is ridge regression."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias
 
@@ -11,7 +10,7 @@ from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
 from voxgraph_nodes.recording_classifiers.linear import Loss, fit_linear, mean_square_length
 from voxgraph_nodes.recording_classifiers.metrics import softmax
-from voxgraph_nodes.recording_classifiers.models import Classifier
+from voxgraph_nodes.recording_classifiers.models import Classifier, Weights
 from voxgraph_nodes.recording_classifiers.moments import present_moments
 from voxgraph_nodes.recording_classifiers.targets import targets_of, training_weights
 from voxgraph_nodes.validation import check_array, check_names, check_number
@@ -53,8 +52,8 @@ class Hyperplanes(Classifier):
             scores = softmax(-np.logaddexp(0, -scores))
         return matrix.rows.holding(scores)
 
-    def weights(self) -> Mapping[str, Array]:
-        return dict(zip(self.names, self.patterns))
+    def weights(self) -> Weights:
+        return Weights(self.names, self.patterns)
 
     def card(self) -> dict[str, str]:
         kind = KINDS[self.loss]

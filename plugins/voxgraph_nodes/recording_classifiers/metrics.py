@@ -1,13 +1,13 @@
 """Confusion matrices, ranks and intervals. Classes are numbered from 0."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from voxgraph import Array, Confusion
 
-DRAWS = 2000
+DRAWS, DRAWS_AT_ONCE = 2000, 100
 
 
 class Estimate(NamedTuple):
@@ -39,8 +39,9 @@ def mid_ranks(values: Array, weights: Array) -> Array:
     return np.asarray((shares.cumsum() - shares / 2)[places])
 
 
-def mean_of(values: Array, weights: Array) -> float:
-    return float(weights @ values / weights.sum())
+def mean_of(values: Array, weights: Array) -> Any:
+    """The mean under each row of weights."""
+    return weights @ values / weights.sum(axis=-1)
 
 
 def correlation(first: Array, second: Array, weights: Array) -> float:
@@ -65,7 +66,7 @@ def confusion_table(counts: Array, labels: Sequence[str]) -> Confusion:
 
 
 def speaker_estimate(
-    statistic: Callable[[Array], float],
+    statistic: Callable[[Array], Any],
     weights: Array,
     speakers: Array,
     limits: tuple[float, float],
@@ -79,18 +80,20 @@ def speaker_estimate(
     With a single speaker there is no interval.
 
     Args:
+        statistic: Gives a figure for each row of weights.
         limits: What the imagined speaker scores for the lower end, and for the upper.
         odds: The weight of that speaker, and of the real ones. By default it is 1 to their number.
     """
     speakers, random = np.unique(speakers, return_inverse=True)[1], np.random.default_rng(0)
-    if not speakers.any():
-        return Estimate(statistic(weights), np.nan, np.nan)
-    total = speakers.max() + 1
-    drawn = np.array([statistic(weights * random.exponential(size=total)[speakers]) for _ in range(DRAWS)])
+    value, total = float(statistic(weights)), speakers.max() + 1
+    if total == 1:
+        return Estimate(value, np.nan, np.nan)
+    draws = (random.exponential(size=(DRAWS_AT_ONCE, total)) for _ in range(DRAWS // DRAWS_AT_ONCE))
+    drawn = np.concatenate([statistic(weights * rows.take(speakers, axis=1)) for rows in draws])
     own, others = odds or (1, total)
     imagined = random.beta(own, others, DRAWS)
     lowest, highest = (drawn + imagined * (limit - drawn) for limit in limits)
-    return Estimate(statistic(weights), float(np.quantile(lowest, 0.025)), float(np.quantile(highest, 0.975)))
+    return Estimate(value, float(np.quantile(lowest, 0.025)), float(np.quantile(highest, 0.975)))
 
 
 def softmax(scores: Array) -> Array:

@@ -1,13 +1,22 @@
 """The two kinds of model that recipes are built from. A plugin's learner returns a subclass of one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import partial
 from inspect import isfunction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
 
 from voxgraph import Array, Corpus, Model
+
+
+class Weights(NamedTuple):
+    """`data` has a row for each of the features in `names`, and a column for each label."""
+
+    names: tuple[str, ...]
+    data: Array
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,7 +37,6 @@ class Classifier(Model, ABC):
 
     A model of a number has a single label, which names the number, and its score is the number itself.
 
-    >>> import numpy as np
     >>> class Longer(Classifier):
     ...     def scores(self, corpus):
     ...         return corpus.holding(np.array([1, audio.duration]) for audio in corpus)
@@ -48,19 +56,22 @@ class Classifier(Model, ABC):
         scored = self.scores(corpus).load()
         return scored.holding((scores, 0.0) for scores in scored)
 
-    def weights(self) -> Mapping[str, Array]:
-        """How far the scores move with one standard deviation of each named feature, if that is known."""
-        return {}
+    def weights(self) -> Weights:
+        """How far the scores move with one standard deviation of each feature, if that is known."""
+        return Weights((), np.empty((0, len(self.labels))))
 
 
 Learner: TypeAlias = Callable[[Corpus[Any]], Classifier]
 
 
-def summed_weights(parts: Iterable[Mapping[str, Array]]) -> dict[str, Array]:
-    total: dict[str, Array] = {}
-    for part in parts:
-        total |= {name: total.get(name, 0) + weights for name, weights in part.items()}
-    return total
+def summed_weights(models: Sequence[Classifier], factors: Array) -> Weights:
+    """Each model's weights are first multiplied by its factor, which is a number or a matrix."""
+    parts = [model.weights() for model in models]
+    names = tuple(dict.fromkeys(name for part in parts for name in part.names))
+    rows, total = dict(zip(names, range(len(names)))), np.zeros((len(names), len(models[0].labels)))
+    for part, factor in zip(parts, factors):
+        total[[rows[name] for name in part.names]] += np.dot(part.data, factor)
+    return Weights(names, total)
 
 
 def models_within(value: Any) -> Iterator[Model]:

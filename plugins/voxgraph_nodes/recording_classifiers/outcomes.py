@@ -1,7 +1,7 @@
 """Answers beside the truth, and the one figure that sums them up. Each speaker counts once in a class."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -55,16 +55,16 @@ class Outcomes:
         return confusion_counts(self.truth, self.predicted, len(self.labels))
 
     def class_sizes(self, weights: Array) -> Array:
-        return np.bincount(self.truth, weights, len(self.labels))
+        return np.asarray(weights @ np.eye(len(self.labels))[self.truth])
 
-    def figure(self, weights: Array | None = None) -> float:
+    def figure(self, weights: Array | None = None) -> Any:
         """The mean absolute error of numbers, or the unweighted average recall of the classes that occur."""
         weights = self.weights if weights is None else weights
         if self.numeric:
             return mean_of(self.errors, weights)
-        sizes = self.class_sizes(weights)
-        hits = self.class_sizes(weights * ~self.errors)
-        return float((hits[sizes > 0] / sizes[sizes > 0]).mean())
+        hits, sizes = self.class_sizes(weights * ~self.errors), self.class_sizes(weights)
+        occur = np.flatnonzero(np.bincount(self.truth))
+        return (hits[..., occur] / sizes[..., occur]).mean(axis=-1)
 
     def estimate(self) -> Estimate:
         """That figure with its interval."""
@@ -102,7 +102,8 @@ class Outcomes:
         def statistic(weights: Array) -> float:
             return correlation(mid_ranks(first, weights), mid_ranks(second, weights), weights)
 
-        return speaker_estimate(statistic, self.weights, self.speakers, (-1, 1))
+        correlations = partial(np.apply_along_axis, statistic, -1)
+        return speaker_estimate(correlations, self.weights, self.speakers, (-1, 1))
 
 
 def predicted_from(scores: Array) -> Array:

@@ -80,21 +80,18 @@ def importance(model: Classifier, *, count: Annotated[int, Range(1)] = 15) -> Ta
 
 def strongest_features(models: Sequence[Classifier], count: int) -> Table:
     """The `importance` of several models together, such as one from each fold."""
-    total = summed_weights(model.weights() for model in models)
-    labels = models[0].labels
-    weights = np.array(list(total.values())).reshape(len(total), len(labels))
+    (names, weights), labels = summed_weights(models, np.ones(len(models))), models[0].labels
     if len(labels) == 1:
         labels, weights = (f"low {labels[0]}", f"high {labels[0]}"), np.hstack([-weights, weights])
     sizes = np.ptp(weights, axis=1)
-    names = np.array(list(total), str)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     # Of each contour, only the statistic that comes first in that order is listed.
-    firsts = np.unique([contour_of(name) for name in names[order].tolist()], return_index=True)[1]
+    firsts = np.unique([contour_of(names[row]) for row in order.tolist()], return_index=True)[1]
     best = order[np.sort(firsts)[:count]]
     return Table(
         {
-            "feature": names[best],
-            "group": np.array([group_of(name) for name in names[best]], str),
+            "feature": np.array([names[row] for row in best], str),
+            "group": np.array([group_of(names[row]) for row in best], str),
             "weight": np.round(sizes[best] / sizes.max(initial=1e-300), 3),
             "higher_in": np.array(labels)[weights[best].argmax(axis=1)],
         }

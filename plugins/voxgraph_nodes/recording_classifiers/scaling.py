@@ -12,7 +12,7 @@ from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features, group_of
 from voxgraph_nodes.recording_classifiers.hyperplanes import Hyperplanes
 from voxgraph_nodes.recording_classifiers.models import Classifier, Transform, models_within
-from voxgraph_nodes.recording_classifiers.moments import BLOCK_ROWS, present_moments
+from voxgraph_nodes.recording_classifiers.moments import present_moments, row_blocks
 from voxgraph_nodes.validation import check_array, check_indices, check_number
 
 FAR_DEVIATIONS = 4  # a measure that lies more standard deviations from its mean is far out
@@ -57,8 +57,7 @@ class Standardiser(Transform):
     def apply(self, corpus: Corpus[Any]) -> Corpus[Measures]:
         matrix, rows = FeatureMatrix.of(corpus), []
         check_same_features(self.names, matrix.names)
-        for start in range(0, len(matrix.data), BLOCK_ROWS):
-            block = matrix.data[start : start + BLOCK_ROWS]
+        for block in row_blocks(matrix.data):
             present = np.isfinite(block)
             scaled = (np.where(present, block, self.mean) - self.mean) / self.spread
             limited, absent = scaled.clip(-self.limit, self.limit), ~present[:, self.watched]

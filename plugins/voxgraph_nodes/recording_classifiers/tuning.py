@@ -34,6 +34,6 @@ def tune(examples: Corpus[Any], *, learners: Sequence[Learner], folds: Folds = 5
         scores = held_out_scores(learner, examples, tested)
         scored = np.flatnonzero(np.isfinite(scores).all(axis=1))
         outcomes = Outcomes(labels, targets, speakers, scores, predicted_from(scores)).take(scored)
-        return outcomes.figure() if len(labels) > 1 else -outcomes.figure()
+        return float(-outcomes.figure() if outcomes.numeric else outcomes.figure())
 
     return max(learners, key=merit)(examples)

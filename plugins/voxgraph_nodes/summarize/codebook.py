@@ -3,17 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from voxgraph import Array, Corpus, Frames, Measures, Range
-from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
 from voxgraph_nodes.recording_classifiers.models import Transform
 from voxgraph_nodes.recording_classifiers.moments import present_moments
-from voxgraph_nodes.summarize.description import Description, describe
+from voxgraph_nodes.summarize.description import Description, describe, unpacked
 from voxgraph_nodes.validation import check_array, check_indices
 
 MOST_RECORDINGS, MOST_FRAMES = 600, 30_000  # the most that a codebook learns from
@@ -54,14 +53,14 @@ class Codebook(Transform):
         """One row of features, from blocks of standardised frames and their nearness to each word."""
 
     def apply(self, corpus: Corpus[Any]) -> Corpus[Measures]:
-        return FeatureMatrix.of(corpus.map(self.measure)).corpus()
+        """Each recording's own measures, if it has any, and then its pooled frames."""
+        pooled = corpus.map(self.pooled).load()
+        return pooled.holding(Measures(_all_names(self, packed), values) for packed, values in pooled)
 
-    def measure(self, value: Frames | Description) -> Measures:
-        """The recording's own measures, if it has any, and then its pooled frames."""
+    def pooled(self, value: Frames | Description) -> tuple[bytes, Array]:
+        """The packed names of a recording's own measures, and all its values."""
         described = _described(value)
-        frames, measures = described.frames, described.measures
-        if described.packed_names not in self._joined_names:
-            self._joined_names[described.packed_names] = measures.names + self._names
+        frames = described.frames
         check_same_features(self.columns, frames.columns)
         centre = present_moments(frames.data)[0] if self.centred else self.mean
         keys = key_rows(frames.data, centre, self.spread, self.key)
@@ -70,18 +69,17 @@ class Codebook(Transform):
             ((frames.data[run] - self.mean) / self.spread, nearness(keys[run], self.words)) for run in runs
         )
         usable = np.isfinite(frames.data).any()
-        values = self.pool(blocks) if usable else np.full(len(self._names), np.nan)
-        values = np.concatenate([measures.values, values], dtype=np.float32)
-        return Measures(self._joined_names[described.packed_names], values)
+        values = self.pool(blocks) if usable else [np.nan for _ in self.feature_names()]
+        return _one_copy(described.packed_names), np.concatenate([described.values, values], dtype=np.float32)
 
-    @cached_property
-    def _joined_names(self) -> dict[bytes, tuple[str, ...]]:
-        """Thousands of names are checked at once if every recording has the very same tuple."""
-        return {}
 
-    @cached_property
-    def _names(self) -> tuple[str, ...]:
-        return tuple(self.feature_names())
+_one_copy = lru_cache(8)(bytes)  # of equal bytes, so that a worker sends them once for many recordings
+
+
+@lru_cache(8)
+def _all_names(codebook: Codebook, packed: bytes) -> tuple[str, ...]:
+    """Thousands of names are checked at once if every recording has the very same tuple."""
+    return (*unpacked(packed), *codebook.feature_names())
 
 
 def _described(value: Frames | Description) -> Description:

@@ -25,7 +25,7 @@ class Description:
 
     @property
     def measures(self) -> Measures:
-        return Measures(_unpacked(self.packed_names), self.values)
+        return Measures(unpacked(self.packed_names), self.values)
 
 
 @internal
@@ -41,5 +41,5 @@ def _packed(*parts: tuple[str, ...]) -> bytes:
 
 
 @lru_cache(8)
-def _unpacked(packed: bytes) -> tuple[str, ...]:
+def unpacked(packed: bytes) -> tuple[str, ...]:
     return tuple(json.loads(zlib.decompress(packed)))

@@ -65,9 +65,9 @@ class WordStatistics(Codebook):
 
 def _word_sums(rows: Array, near: Array) -> Array:
     """For each word, the weighted sums of the columns and of their sizes, and the weights that went in."""
-    shares, values = softmax(SHARPNESS * near).T, np.hstack([rows, np.abs(rows)])
-    present = np.isfinite(values)
-    return np.array([shares @ np.where(present, values, 0), shares @ present.astype(np.float32)])
+    shares, present = softmax(SHARPNESS * near).T, np.isfinite(rows)
+    values, counts = np.where(present, rows, 0), shares @ present.astype(np.float32)
+    return np.array([np.hstack([shares @ values, shares @ np.abs(values)]), np.hstack([counts, counts])])
 
 
 def audio_words(

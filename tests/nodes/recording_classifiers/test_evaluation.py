@@ -12,6 +12,7 @@ from voxgraph import Audio, Corpus, Doubt, Model, Table
 from voxgraph.testing import check_node
 from voxgraph_nodes.recording_classifiers.chaining import chain
 from voxgraph_nodes.recording_classifiers.comparison import compare_groups, compare_recipes
+from voxgraph_nodes.recording_classifiers.cross_validation import CrossValidation
 from voxgraph_nodes.recording_classifiers.decisions import decide
 from voxgraph_nodes.recording_classifiers.evaluation import cross_validate
 from voxgraph_nodes.recording_classifiers.feature_selection import select_features
@@ -366,3 +367,15 @@ def test_a_saved_model_of_another_number_is_flagged_and_its_speakers_are_not_cal
     with pytest.warns(Doubt, match="predicts 'age', and is being tested against 'grade'"):
         result = cross_validate(labelled(corpus(grade=CLASSES), score="grade"), model, recipe=None)
     assert "20 speakers, taken to be new" in result.summary["note"][0]
+
+
+@pytest.mark.parametrize("rate", [100, 50])
+def test_each_rounds_model_knows_the_recordings_as_its_recipe_changed_them(corpus, recipe, rate):
+    def changed(examples):
+        return examples if rate == 100 else examples.map(lambda audio: Audio(audio.samples, rate))
+
+    validation = CrossValidation.plan(corpus(), None, folds=2, seed=0)
+    *_, models = validation.run(lambda examples: recipe(changed(examples)))
+    for model, planned in zip(models, validation.rounds, strict=True):
+        heard = changed(corpus().take(np.flatnonzero(planned.trained)))
+        assert (model.trained_on, model.lowest_rate) == (tuple(audio.digest for audio in heard), rate)

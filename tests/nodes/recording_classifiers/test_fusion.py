@@ -52,7 +52,8 @@ def test_fusion_by_score_ignores_the_useless_members_that_spoil_a_vote(examples)
     )
     scored, voted = (check_node(fuse, train, learners=learners, by=by) for by in ("score", "vote"))
     assert accuracy(scored, test) > 0.9 > 0.8 > accuracy(voted, test)
-    assert max(scored.weights().items(), key=lambda pair: np.ptp(pair[1]))[0] == "f0"
+    names, weights = scored.weights()
+    assert names[np.ptp(weights, axis=1).argmax()] == "f0"
 
 
 def test_calibration_gives_honest_probabilities_and_undoes_the_bias_to_the_large_class(blobs, examples):

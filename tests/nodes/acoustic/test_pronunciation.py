@@ -248,6 +248,15 @@ def test_an_english_readers_silent_r_is_wrong_in_american(demo, text):
     assert max(word_score(result, word) for word in ("park", "market", "four")) < 0.5
 
 
+def test_an_americans_flap_is_a_right_t_or_d_but_no_other_sound(demo, reading, text):
+    for phone, right in [("T", True), ("D", True), ("P", False), ("S", False)]:
+        result = marked(reading, text, daughter=f"D AO {phone} ER")
+        assert (word_score(result, "daughter") > 0.9) == right
+    # The English reader's t is no flap, and so is not a d.
+    result = marked(demo / "accent.flac", text, water="W AO D AX")
+    assert faults_in(result, "water")[0] == ("wrong", "D", "T")
+
+
 def test_an_accent_that_cannot_be_aimed_at_is_refused(reading):
     with pytest.raises(PipelineError, match="british"):
         voxgraph.run("pronounce", audio=reading, accent="brittish")

@@ -42,7 +42,8 @@ class Marks(NamedTuple):
     joins: Array
 
 
-def marks_of(evidence: PhoneEvidence, grader: Network | None) -> Marks:
+def marks_of(evidence: PhoneEvidence, grader: Network | None, flaps: Array | bool = False) -> Marks:
+    """`flaps` are right although they sound like another phone, so they get the listeners' mark alone."""
     joins = np.interp(evidence.rivals.after.max(axis=1), ADDED_LEADS, (1, PASS, 0))
     if grader is None:
         leads = evidence.rivals.best / np.sqrt(evidence.seconds / USUAL_SECONDS)
@@ -54,4 +55,5 @@ def marks_of(evidence: PhoneEvidence, grader: Network | None) -> Marks:
     attempted = np.logaddexp(logs[:, LOST], logs[:, WON])
     mark = np.interp(np.exp(logs[:, WON] - attempted), MARKS, (0, 1))
     ceiling = np.interp(logs[:, OTHER] - np.logaddexp(attempted, logs[:, ADDED]), OTHER_ODDS, (1, PASS, 0))
-    return Marks(np.minimum(mark, ceiling), np.interp(np.exp(logs[:, ADDED]), ADDED_CHANCES, (1, PASS, 0)))
+    joins = np.interp(np.exp(logs[:, ADDED]), ADDED_CHANCES, (1, PASS, 0))
+    return Marks(np.where(flaps, mark, np.minimum(mark, ceiling)), joins)

@@ -12,6 +12,7 @@ from voxgraph_nodes.acoustic.any_scorer import acoustic_model, given_or_bundled
 from voxgraph_nodes.acoustic.bundled import Accent, Bundled, english_grader
 from voxgraph_nodes.acoustic.inventory import SILENCE, same_phone
 from voxgraph_nodes.acoustic.pronunciation.evidence import phone_evidence
+from voxgraph_nodes.acoustic.pronunciation.flaps import are_flaps
 from voxgraph_nodes.acoustic.pronunciation.grader import JUST_WRONG, PASS, Sound, marks_of
 from voxgraph_nodes.acoustic.pronunciation.reading import Reading
 from voxgraph_nodes.acoustic.pronunciation.rhoticity import with_silent_rs, with_sounded_rs
@@ -96,12 +97,14 @@ def scored(
     evidence = phone_evidence(scores[0], phones, owners)
     if lacking := sorted({phone for phone in phones.labels if not same_phone(phone, model.labels)}):
         flag(f"the model lacks {' '.join(lacking)}, so the nearest phones that it has were scored instead")
-    marks = marks_of(evidence, english_grader(accent) if scorer is None else model.grader)
     rivals, names, labels = evidence.rivals, (*model.labels, SILENCE), (*words.labels, "")
+    likeliest = np.take(names, rivals.instead.argmax(axis=1))
+    flaps = scorer is None and accent == "american" and are_flaps(phones, evidence, likeliest)
+    marks = marks_of(evidence, english_grader(accent) if scorer is None else model.grader, flaps)
     sounds = []
     for row, ((start, end, phone), owner) in enumerate(zip(phones, owners.tolist())):
         score, extra = round(float(marks.scores[row]), 3), names[rivals.after[row].argmax()]
-        heard = names[rivals.instead[row].argmax()] if score < PASS and rivals.best[row] > 0 else phone
+        heard = str(likeliest[row]) if score < PASS and rivals.best[row] > 0 else phone
         # A wrong sound could also be taken for the right one with another beside it, but fits better alone.
         leads = rivals.after[row].max() > rivals.best[row : row + 2].max()
         added = extra if marks.joins[row] < PASS and leads and not is_pause(extra) else ""

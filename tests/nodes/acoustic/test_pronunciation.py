@@ -168,9 +168,11 @@ def test_a_grader_learns_wrong_sounds_where_no_listener_marked_one(reading, text
 
 
 def test_errors_are_planted_among_near_phones_as_often_as_each_is_said():
-    phones, shares, chances = confusions_of(("S", "Z", "ZH", "M", "N"), (900, 600, 30, 500, 700))
-    np.testing.assert_allclose(shares @ chances, shares, atol=0.01)
-    assert [phones[number] for number in chances.argmax(axis=1)[[0, 3]]] == ["Z", "N"]
+    model = english_model()
+    phones, shares, chances = confusions_of(model.labels[:-1], tuple(model.pairs.sum(axis=1)[:-1]))
+    np.testing.assert_allclose(shares @ chances, shares, rtol=0.01)
+    likeliest = dict(zip(phones, np.take(phones, chances.argmax(axis=1))))
+    assert [likeliest[phone] for phone in ("S", "M", "IY", "L")] == ["Z", "N", "IH", "R"]
 
 
 def test_misplaced_stress_is_reported_and_fails_the_word(reading, text):
@@ -252,6 +254,8 @@ def test_an_americans_flap_is_a_right_t_or_d_but_no_other_sound(demo, reading, t
     for phone, right in [("T", True), ("D", True), ("P", False), ("S", False)]:
         result = marked(reading, text, daughter=f"D AO {phone} ER")
         assert (word_score(result, "daughter") > 0.9) == right
+    result = voxgraph.run("pronounce", audio=reading, accent="british")
+    assert faults_in(result, "daughter")[0] == ("wrong", "T", "D")
     # The English reader's t is no flap, and so is not a d.
     result = marked(demo / "accent.flac", text, water="W AO D AX")
     assert faults_in(result, "water")[0] == ("wrong", "D", "T")

@@ -10,7 +10,7 @@ from voxgraph_nodes.acoustic.pronunciation.evidence import PhoneEvidence
 from voxgraph_nodes.acoustic.pronunciation.sounds import arpabet
 from voxgraph_nodes.phones import is_vowel
 
-LONGEST_SECONDS = 0.06  # most of natives' flaps take 30 to 50 ms
+LONGEST_SECONDS = 0.065  # most flaps take 30 to 50 ms, and a full stop takes about twice as long
 SOUND_ALIKES = ("T", "D", "DH", "V", "N")
 
 

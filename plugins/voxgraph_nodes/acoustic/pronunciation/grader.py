@@ -42,7 +42,7 @@ class Marks(NamedTuple):
     joins: Array
 
 
-def marks_of(evidence: PhoneEvidence, grader: Network | None, flaps: Array | bool = False) -> Marks:
+def marks_of(evidence: PhoneEvidence, grader: Network | None, flaps: Array) -> Marks:
     """`flaps` are right although they sound like another phone, so they get the listeners' mark alone."""
     joins = np.interp(evidence.rivals.after.max(axis=1), ADDED_LEADS, (1, PASS, 0))
     if grader is None:

@@ -99,8 +99,10 @@ def scored(
         flag(f"the model lacks {' '.join(lacking)}, so the nearest phones that it has were scored instead")
     rivals, names, labels = evidence.rivals, (*model.labels, SILENCE), (*words.labels, "")
     likeliest = np.take(names, rivals.instead.argmax(axis=1))
-    flaps = scorer is None and accent == "american" and are_flaps(phones, evidence, likeliest)
-    marks = marks_of(evidence, english_grader(accent) if scorer is None else model.grader, flaps)
+    flaps = are_flaps(phones, evidence, likeliest) & (scorer is None)
+    likeliest[flaps] = "D"  # as the English hear a flap, for whom it is a fault
+    grader = english_grader(accent) if scorer is None else model.grader
+    marks = marks_of(evidence, grader, flaps & (accent == "american"))
     sounds = []
     for row, ((start, end, phone), owner) in enumerate(zip(phones, owners.tolist())):
         score, extra = round(float(marks.scores[row]), 3), names[rivals.after[row].argmax()]

@@ -1,4 +1,4 @@
-"""The sounds of English: how each is made, how near two are, and how to get from one to the other."""
+"""The sounds of English: how each is made, and how to get from one to the other."""
 
 from functools import cache
 from typing import NamedTuple
@@ -70,7 +70,6 @@ CONSONANTS = {
     "NG": Consonant("ng", "sing", "soft palate", "nasal", True),
     "HH": Consonant("h", "hat", "throat", "fricative", False),
 }
-# From the front of the mouth to the back.
 PLACES = {
     "rounded lips": "round your lips and keep them off your teeth",
     "lips": "close your lips",
@@ -91,7 +90,6 @@ MANNERS = {
     "approximant": "let the air flow freely",
     "lateral": "let the air flow round the sides of your tongue",
 }
-SONORANTS = ("nasal", "approximant", "lateral")
 
 
 @cache
@@ -100,19 +98,3 @@ def arpabet(label: str) -> str:
     # A symbol goes to the phone that it is most usual for.
     spelt = [(symbols.index(label), name) for name, symbols in IPA_SPELLINGS.items() if label in symbols]
     return min(spelt)[1] if spelt else same_phone(label, {*VOWELS, *CONSONANTS}) or ""
-
-
-def distance(first: str, second: str) -> float:
-    """About how many features two phones differ in. Phones that are not English are all 1 apart."""
-    first, second = arpabet(first), arpabet(second)
-    if first in VOWELS and second in VOWELS:
-        a, b = VOWELS[first], VOWELS[second]
-        kinds = (a.rounded != b.rounded) + (a.long != b.long) + 1.5 * (a.ending != b.ending)
-        return 0.6 * (abs(a.opening - b.opening) + abs(a.backness - b.backness)) + 0.4 * kinds
-    if first in CONSONANTS and second in CONSONANTS:
-        c, d = CONSONANTS[first], CONSONANTS[second]
-        places = abs(list(PLACES).index(c.place) - list(PLACES).index(d.place))
-        sonority = (c.manner in SONORANTS) != (d.manner in SONORANTS)
-        kinds = (places > 0) + (c.manner != d.manner) + (c.voiced != d.voiced) + sonority / 2
-        return 0.12 * places + 0.6 * kinds
-    return 3.0 if first and second else 1.0

@@ -9,13 +9,14 @@ import numpy as np
 from voxgraph import Array
 from voxgraph_nodes.acoustic.inventory import phone_numbers
 from voxgraph_nodes.acoustic.pronunciation.grader import ADDED, CLASSES, OTHER
-from voxgraph_nodes.acoustic.pronunciation.sounds import arpabet, distance
+from voxgraph_nodes.acoustic.pronunciation.sounds import arpabet
 from voxgraph_nodes.acoustic.text.words import Word
+from voxgraph_nodes.phones import distance, phones_in
 
 ERROR_SHARES = (0.03, 0.2)  # of a text's phones are replaced: each text gets a share between these
 RARER = 0.15  # relative to that, how often a phone is put in or taken out, or a whole word changed
 BALANCING_STEPS = 50
-NEARNESS = 3.0  # the log of the chance of a confusion falls by this for each feature that differs
+NEARNESS = 0.7  # the log of the chance of a confusion falls by this for each unit of `distance`
 
 
 class Text(NamedTuple):
@@ -37,7 +38,9 @@ class Confusions(NamedTuple):
 def confusions_of(phones: tuple[str, ...], counts: tuple[int, ...]) -> Confusions:
     """Near phones are confused most. Each is planted as often as it is said, or the rare would be suspect."""
     names = [arpabet(phone).replace("AX", "AH") or phone for phone in phones]
-    nearness = np.array([[np.exp(-NEARNESS * distance(a, b)) for b in phones] for a in phones])
+    # A diphthong's start and end are compared apart. A label that is no known sound is near to all.
+    ends = [phone.sounds[:1] + phone.sounds[-1:] for phone in phones_in(phones)]
+    nearness = np.exp(-NEARNESS * np.array([[sum(map(distance, a, b)) for b in ends] for a in ends]))
     nearness[np.equal.outer(names, names)] = 1e-12
     scales = shares = np.add(counts, 1) / np.add(counts, 1).sum()
     for _ in range(BALANCING_STEPS):  # Sinkhorn's iteration

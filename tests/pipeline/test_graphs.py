@@ -162,6 +162,21 @@ def test_a_value_is_freed_after_its_last_reader(bench, given):
     assert alive == [0, 1, 1, 1, 1]
 
 
+def test_steps_run_as_written_but_after_those_that_feed_them(bench):
+    ran = []
+
+    def noted(audio: Audio, other: Audio, *, name: str) -> Audio:
+        ran.append(name)
+        return audio
+
+    edges = {"a": ("s", "c"), "b": ("s", "s"), "c": ("s", "s"), "unread": ("s", "s"), "d": ("b", "a")}
+    steps = [f"{n}: {{use: toy_gain, audio: ${a}}}" for n, (a, _) in edges.items()]
+    changes = {f"{n}.use": noted for n in edges} | {f"{n}.name": n for n in edges}
+    changes |= {f"{n}.other": f"${other}" for n, (_, other) in edges.items()}
+    bench.run(bench.pipeline(*steps, inputs="s: Audio"), changes, s=ONE)
+    assert ran == ["c", "a", "b", "d"]
+
+
 @pytest.mark.parametrize(
     ("how", "message"),
     [

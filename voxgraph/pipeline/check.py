@@ -56,7 +56,8 @@ def check(
                 for key, edge in present(saved_outputs(path, compiler.steps, list(compiler.given))).items():
                     outputs[key if outputs.get(key, edge).name == edge.name else f"{key}.step"] = edge
         refuse_long_chains([*outputs.values(), *show.values(), *report.values()], pipeline)
-    return Pipeline(pipeline, compiler.given, outputs, show, report)
+    steps = [step for step in compiler.steps.values() if isinstance(step, Step)]
+    return Pipeline(pipeline, compiler.given, steps, outputs, show, report)
 
 
 def stage(use: str | Path | Callable[..., Any], /, **options: Any) -> Stage:

@@ -1,7 +1,6 @@
 """Checking steps against their nodes, and joining files into one graph."""
 
 from collections.abc import Callable
-from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -34,7 +33,7 @@ class Compiler:
         self.problems = Problems()
         self.count = 0
         self.definitions: dict[Path, Definition] = {}
-        self.steps: dict[str, Any] = {}  # By path, such as `mine.pitch`.
+        self.steps: dict[str, Any] = {}  # By path, such as `mine.pitch`, and in the order that they run.
         self.given: dict[Input, Given] = {}
         self.typed: tuple[str, ...] = ()  # The `where` of each of the caller's own arguments.
 
@@ -80,19 +79,23 @@ class Compiler:
         return scope
 
     def order(self, pipeline: Definition, overrides: dict[str, Raw]) -> list[str]:
-        steps = pipeline.steps
-        written = {name: (raw, *below(overrides, name).values()) for name, raw in steps.items()}
-        needs = {
-            name: [e for raw in raws for e in raw.edges() if e in steps] for name, raws in written.items()
-        }
-        while True:
-            try:
-                return list(TopologicalSorter(needs).static_order())
-            except CycleError as error:
-                cycle = error.args[1]
-                message = f"these steps feed each other in a cycle: {' -> '.join(cycle)}. Remove one edge"
-                self.problems.add(steps[cycle[0]].where, message)
-                needs |= {name: [] for name in cycle}
+        """The steps as they are written, except that each comes after those that feed it."""
+        steps, ordered = pipeline.steps, dict[str, None]()
+
+        def visit(name: str, readers: list[str]) -> None:
+            if name in readers:
+                cycle = " -> ".join([*readers[readers.index(name) :], name][::-1])
+                message = f"these steps feed each other in a cycle: {cycle}. Remove one edge"
+                self.problems.add(steps[name].where, message)
+            elif name in steps and name not in ordered:
+                raws = steps[name], *below(overrides, name).values()
+                for source in dict.fromkeys(source for raw in raws for source in raw.edges()):
+                    visit(source, [*readers, name])
+                ordered[name] = None
+
+        for name in steps:
+            visit(name, [])
+        return list(ordered)
 
     def results(self, edges: dict[str, Raw], scope: Scope) -> dict[str, Any]:
         found: dict[str, Any] = dict.fromkeys(edges, UNKNOWN)

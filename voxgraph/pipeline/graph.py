@@ -55,10 +55,11 @@ class Given(NamedTuple):
 
 
 class Pipeline(NamedTuple):
-    """`show` is printed after a run, and `report` is drawn beside the outputs."""
+    """`steps` are in the order that they run. `show` is printed after a run, and `report` is drawn."""
 
     definition: Definition
     inputs: Mapping[Input, Given]
+    steps: list[Step]
     outputs: Mapping[str, Any]
     show: Mapping[str, Any]
     report: Mapping[str, Any]

@@ -32,7 +32,7 @@ def run(name: str | Path, arguments: Mapping[str, Any], settings: Settings) -> R
     with result.trying(), writer.opened(), using_cores(pool.jobs), ExitStack() as cleanup:
         steps = StepRunner(settings, pool, result, pipeline.name, cleanup)
         with result.trying(), single_blas_thread(), closing(pool):
-            values = steps.values(wanted(pipeline, settings), inputs)
+            values = steps.values(wanted(pipeline, settings), pipeline.steps, inputs)
             writer.write_values(values)
             if settings.report and any(map(has_many, values.values())):
                 steps.expect_more_passes()

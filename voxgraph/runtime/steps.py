@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from voxgraph.pipeline.graph import Input
+from voxgraph.pipeline.graph import Input, Step, in_order
 from voxgraph.pipeline.stage import bind
 from voxgraph.runtime.caching.scratch import scratch_folder
 from voxgraph.runtime.evaluator import Computed, step_of
@@ -14,7 +14,7 @@ from voxgraph.runtime.outputs import Slot
 from voxgraph.runtime.result import Outcome, Remark, Result, Settings
 from voxgraph.runtime.workers.pool import WorkerPool
 from voxgraph.values.corpus import Corpus, Item, Pieces, passes_run_by
-from voxgraph.values.deferred import Deferred, calls_in, evaluate
+from voxgraph.values.deferred import Deferred, Evaluation, calls_in
 from voxgraph.values.doubt import flag
 from voxgraph.values.model import Model
 from voxgraph.values.rates import unusual_rates
@@ -33,11 +33,15 @@ class StepRunner:
     name: str
     cleanup: ExitStack
 
-    def values(self, edges: Mapping[Slot, Any], inputs: Mapping[Input, Any]) -> dict[Slot, Any]:
+    def values(
+        self, edges: Mapping[Slot, Any], steps: list[Step], inputs: Mapping[Input, Any]
+    ) -> dict[Slot, Any]:
         """The value of each edge that did not fail. A corpus is lazy: `outcomes` computes its items."""
-        tasks = bind(list(edges.values()), inputs)
+        read = set(in_order(edges.values()))
+        calls = bind([*edges.values(), *(step for step in steps if step in read)], inputs)
+        tasks, order = calls[: len(edges)], calls[len(edges) :]
         needed = set(calls_in(task for slot, task in zip(edges, tasks) if slot.section != "drawn"))
-        values = evaluate(tasks, partial(self.step, needed))
+        values = Evaluation(tasks, partial(self.step, needed), first=order).finish()
         plain = (value.value if isinstance(value, Computed) else value for value in values)
         return {name: value for name, value in zip(edges, plain) if value is not FAILED}
 

@@ -34,16 +34,22 @@ class Evaluation:
 
     Args:
         stored: Gives a call's result if it is known, or None. The calls before a known one are not made.
+        first: Some of those calls, to be made in this order. The rest are made when they are needed.
     """
 
     def __init__(
-        self, tasks: Sequence[Any], make: Make, stored: Callable[[Deferred], Any] = lambda task: None
+        self,
+        tasks: Sequence[Any],
+        make: Make,
+        stored: Callable[[Deferred], Any] = lambda task: None,
+        first: Sequence[Deferred] = (),
     ) -> None:
         self.tasks, self.make, self.stored = tasks, make, stored
         read = [*tasks, *(argument for task in calls_in(tasks) for argument in task.arguments)]
         self.readers = Counter(task for task in read if isinstance(task, Deferred))
         self.results: dict[Deferred, Any] = {}
-        self.waiting = [(task, False) for task in reversed(tasks)]  # With whether its arguments are made.
+        # Each call, with whether its arguments are made.
+        self.waiting = [(task, False) for task in reversed([*first, *tasks])]
 
     def advance(self) -> bool:
         """Make the next call, if there is one."""
@@ -53,7 +59,7 @@ class Evaluation:
                 self.results[task] = self.make(task, self.values_of(task.arguments))
                 self.release(task.arguments)
                 return True
-            if isinstance(task, Deferred) and task not in self.results:
+            if isinstance(task, Deferred) and task not in self.results and self.readers[task]:
                 if (known := self.stored(task)) is not None:
                     self.results[task] = known
                 else:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from voxgraph.cli.terminal import say
+from voxgraph.runtime.allocator import tune_allocator
 from voxgraph.runtime.workers.threads import limit_before_loading
 
 RUNNING = ("run", "check", "demo")  # The commands that take NAME=VALUE.
@@ -39,8 +40,9 @@ def script() -> None:
     statuses: list[int] = []
     atexit.register(leave, statuses)  # First, so that it runs after the handlers of libraries and plugins.
     limit_before_loading()
-    # Imports make many objects and no garbage, and searching them is a tenth of a short run.
-    gc.set_threshold(100_000)
+    # Imports make over 100,000 objects and no garbage, and searching them is a tenth of a short run.
+    gc.set_threshold(300_000)
+    tune_allocator()
     statuses.append(main(sys.argv[1:]))
     sys.exit(statuses[0])
 

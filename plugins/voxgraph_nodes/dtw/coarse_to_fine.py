@@ -16,7 +16,7 @@ WIDEST_RADIUS = 64 * RADIUS
 MOST_STRAYING = 0.1  # of the steps: readings of a text stay under 0.04, and a repeated word passes 0.2
 PIECES = 4  # of a long corridor, which are searched side by side
 SEAM = 1000  # steps to either side of a cut: rival paths in a corridor merge well within this
-FEWEST_TO_CUT = 40 * SEAM  # rows of each sequence
+FEWEST_TO_CUT = 32 * SEAM  # rows of each sequence, for every such group of pieces
 
 
 def pooled(rows: Array, size: int) -> Array:
@@ -53,7 +53,8 @@ def guided_path(a: Array, b: Array, exact_cells: int) -> tuple[Array, Array]:
     coarse, _ = guided_path(pooled(a, SHRINK), pooled(b, SHRINK), exact_cells)
     guide = np.vstack([coarse[: max(len(coarse) - 1, 1)] * SHRINK, (n - 1, m - 1)])
     corridor = Corridor.around(guide, RADIUS)
-    path = exact_path(a, b, corridor) if min(n, m) < FEWEST_TO_CUT else in_pieces(a, b, corridor, guide)
+    count = PIECES * (min(n, m) // FEWEST_TO_CUT)
+    path = in_pieces(a, b, corridor, guide, count) if count else exact_path(a, b, corridor)
     return path, guide
 
 
@@ -65,8 +66,8 @@ def strays(path: Array, guide: Array, radius: int) -> bool:
     return bool(np.mean(np.abs(path[:, 0] - middle) > radius / 2) > MOST_STRAYING)
 
 
-def in_pieces(a: Array, b: Array, corridor: Corridor, guide: Array) -> Array:
-    """The path through a long, thin corridor, cut into pieces that share the numpy calls.
+def in_pieces(a: Array, b: Array, corridor: Corridor, guide: Array, count: int) -> Array:
+    """The path through a long, thin corridor, cut into `count` pieces that share the numpy calls.
 
     The cuts pin the path to the guide. So the stretch around each is searched again, without its pin.
     """
@@ -77,9 +78,10 @@ def in_pieces(a: Array, b: Array, corridor: Corridor, guide: Array) -> Array:
             Search(a[start[0] : end[0] + 1], b[start[1] : end[1] + 1], corridor.between(start, end))
             for start, end in spans
         ]
-        return [path + start for path, (start, _) in zip(exact_paths(searches), spans)]
+        paths = (path for n in range(0, len(spans), PIECES) for path in exact_paths(searches[n : n + PIECES]))
+        return [path + start for path, (start, _) in zip(paths, spans)]
 
-    cuts = np.searchsorted(guide.sum(axis=1), np.linspace(0, guide[-1].sum(), PIECES + 1))
+    cuts = np.searchsorted(guide.sum(axis=1), np.linspace(0, guide[-1].sum(), count + 1))
     pieces = paths_between(pairwise(guide[cuts]))
     seams = paths_between((before[-SEAM], after[SEAM - 1]) for before, after in pairwise(pieces))
     parts = [pieces[0][:SEAM]]

@@ -184,7 +184,7 @@ def test_cutting_a_corridor_into_pieces_leaves_no_mark_on_the_path(shape):
     a, b = random_pair(*shape, np.float64)
     guide = np.linspace((0, 0), np.subtract(shape, 1), 2000).round().astype(int)
     corridor = Corridor.around(guide, 10)
-    path, uncut = in_pieces(a, b, corridor, guide), exact_path(a, b, corridor)
+    path, uncut = in_pieces(a, b, corridor, guide, 5), exact_path(a, b, corridor)
     assert cost_of(path, a, b) == pytest.approx(cost_of(uncut, a, b), rel=1e-9)
 
 

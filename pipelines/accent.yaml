@@ -30,7 +30,7 @@ steps:
   # Which moments go together: a first match shows how the voices differ, and a second allows for it.
   # Where the readers say different things, the source is left alone.
   said: {use: find_phrases, a: $mine.cues, b: $theirs.cues}
-  rough: {use: dtw, a: $mine.cues, b: $said}
+  rough: {use: dtw, a: $mine.cues, b: $said, quick: true}
   adapted: {use: adapt_cues, a: $mine.cues, b: $said, warp: $rough}
   warp: {use: dtw, a: $mine.cues, b: $adapted}
   match: {use: trust_match, warp: $warp, source: $mine.reading, accent: $theirs.reading}
@@ -38,6 +38,8 @@ steps:
   # Take the other reader's voice out: the length of the vocal tract, then colour and pitch range.
   # The vowels keep that reader's formants.
   ratio: {use: tract_ratio, source: $mine.reading, accent: $timed}
+  formants:
+    {use: matched_formants, accent: $theirs.sound, pitch: $mine.pitch, labels: $mine.labels, match: $match, ratio: $ratio}
   scaled: {use: scale_formants, reading: $timed, ratio: $ratio}
   revoiced: {use: revoice, source: $mine.reading, accent: $scaled}
   target: {use: move_formants, reading: $revoiced, toward: $scaled}
@@ -45,6 +47,7 @@ steps:
   # 3. What still differs is accent. One of the two routes was left out.
   wanted: {use: either, routes: [$learnt.target, $target]}
   paced: {use: either, routes: [$learnt.match, $match]}
+  aimed: {use: either, routes: [$learnt.formants, $formants]}
   amount:
     use: scope
     match: $paced
@@ -55,6 +58,14 @@ steps:
     words: $only_words
   spectrum: {use: spectral_change, source: $mine.reading, target: $wanted, amount: $amount}
   prosody: {use: prosodic_change, source: $mine.reading, target: $wanted, match: $paced, amount: $amount}
+  edits:
+    use: list_edits
+    source: $mine.reading
+    labels: $mine.labels
+    match: $paced
+    amount: $amount
+    gains: $spectrum.gains
+    prosody: $prosody
 
   # 4. Change the source's own samples: rhythm and melody, then vowels and consonants, then missing bursts.
   retimed: {use: psola, audio: $source, pulses: $mine.pulses, prosody: $prosody}
@@ -64,26 +75,16 @@ steps:
   converted: {use: match_loudness, audio: $released, original: $source}
 
   # 5. Say what moved.
-  edits:
-    use: list_edits
-    source: $mine.reading
-    labels: $mine.labels
-    match: $paced
-    amount: $amount
-    gains: $spectrum.gains
-    prosody: $prosody
   phones: {use: for_praat, audio: $source, tiers: $mine.labels.tiers}
   timing: {use: time_map, match: $paced, prosody: $prosody}
   vowels:
     use: vowel_moves
     source: $mine.sound
-    accent: $theirs.sound
+    accent: $aimed
     converted: $converted
-    reading: $mine.reading
+    reading: $mine.pitch
     labels: $mine.labels
     timing: $timing
-    ratio: $ratio
-    learnt: $learnt.formants
 
   # Drawn by --report.
   overview: {use: draw_conversions, edits: $edits}

@@ -12,6 +12,22 @@ inputs:
 steps:
   sound: {use: resample, audio: $audio, rate: 16000}
 
+  # How likely each phone is at each moment.
+  model: {use: posteriorgram, model: $scorer, bundled: network}
+  posteriors: {use: classify, audio: $sound, model: $model}
+
+  # Phones: those of the TextGrid, else aligned to the text, else recognised.
+  labels:
+    use: label_reading
+    audio: $sound
+    posteriors: $posteriors
+    alignment: $alignment
+    text: $text
+    transcript: $transcript
+    model: $scorer
+    lexicon: $lexicon
+    rough: $rough
+
   # Pitch and pulses, from the lowest harmonics alone: hum, rumble and hiss would mislead the tracker.
   low: {use: resample, audio: $sound, rate: 4000}
   clean: {use: clean-voice.yaml, audio: $low}
@@ -22,22 +38,9 @@ steps:
 
   # The shape of the spectrum, without the harmonics.
   envelope: {use: envelope, audio: $sound, pitch: $pitch}
-
-  # Phones: those of the TextGrid, else aligned to the text, else recognised.
-  labels:
-    use: label_reading
-    audio: $sound
-    alignment: $alignment
-    text: $text
-    transcript: $transcript
-    model: $scorer
-    lexicon: $lexicon
-    rough: $rough
   reading: {use: reading, phones: $labels.phones, envelope: $envelope, pitch: $pitch}
 
   # Features that say more of the words than of the voice.
-  model: {use: posteriorgram, model: $scorer, bundled: network}
-  posteriors: {use: classify, audio: $sound, model: $model}
   cues: {use: cues, reading: $reading, posteriors: $posteriors, phones: $labels.phones}
 
 outputs: [sound, pitch, pulses, labels, reading, cues]

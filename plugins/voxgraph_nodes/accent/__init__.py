@@ -30,7 +30,8 @@ NODES = {
     "match_loudness": "loudness",
     "list_edits": "tables",
     "time_map": "tables",
-    "vowel_moves": "tables",
+    "matched_formants": "vowel_table",
+    "vowel_moves": "vowel_table",
 }
 TYPES = {
     "AccentModel": "learnt.model",

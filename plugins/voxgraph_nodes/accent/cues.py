@@ -110,5 +110,6 @@ def adapt_cues(a: Frames, b: Frames, warp: Warp) -> Frames:
 
 
 def unit_apart(data: Array) -> Array:
-    """Centred frames, scaled so that two taken at random lie about 1 apart."""
-    return np.asarray(data / (np.sqrt(2 * np.vecdot(data, data).mean()) or 1))
+    """Scale centred frames, in place, so that two taken at random lie about 1 apart."""
+    data /= np.sqrt(2 * np.vecdot(data, data).mean()) or 1
+    return data

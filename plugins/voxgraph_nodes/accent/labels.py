@@ -1,18 +1,19 @@
 """A reading's words and phones, from the best source that there is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from voxgraph import Audio, Recording, Scorer, Scores, Segments, Tiers, Transcript, internal
 from voxgraph_nodes.acoustic.alignment import align
-from voxgraph_nodes.acoustic.bundled import ALIGNER
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.utterances import transcript_of
+from voxgraph_nodes.frame_classifiers.labelling import smooth
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.signal.spans import merged
 
 SHORTEST_PAUSE_SECONDS = 0.12
 OVERHANG_SECONDS = 0.05
+RARE_SHARE = 0.01  # of the frames: no class counts as rarer
 SLOWEST_WORD_SECONDS = 0.7  # Another reader who takes longer over the text probably says more than it.
 
 
@@ -63,13 +64,16 @@ def label_reading(
     Args:
         text: The words that were read.
         rough: It is the other reading, whose labels nobody reads. It may say more than the text, and the
-            times in a transcript are not its own.
+            times in a transcript are not its own. Its phones may be the likeliest of its `posteriors`.
     """
     said = transcript_of(audio, transcript, text) if text.strip() or transcript else Transcript("")
-    if alignment is None:
-        alignment = (
-            other_tiers(audio, said, model, lexicon) if rough else own_tiers(audio, said, model, lexicon)
-        )
+    count = len(said.text.split())
+    if alignment is None and not rough:
+        alignment = own_tiers(audio, said, model, lexicon)
+    elif alignment is None and count > 1 and audio.duration <= SLOWEST_WORD_SECONDS * count:
+        alignment = align(audio, Transcript(said.text), model, lexicon, verbatim=True).tiers
+    elif alignment is None:
+        alignment = Tiers((likeliest(posteriors) if posteriors else recognise(audio, model),))
     phones = spoken(alignment["phones"], "phones", audio)
     if "words" in alignment:
         return Labels(spoken(alignment["words"], "words", audio), phones)
@@ -87,11 +91,10 @@ def own_tiers(audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lex
     return align(audio, said, model, lexicon, verbatim=True, bundled="network").tiers
 
 
-def other_tiers(audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None) -> Tiers:
-    count = len(said.text.split())
-    if count < 2 or audio.duration > SLOWEST_WORD_SECONDS * count:
-        return Tiers((recognise(audio, model, bundled=ALIGNER),))
-    return align(audio, Transcript(said.text), model, lexicon, verbatim=True).tiers
+def likeliest(posteriors: Scores) -> Segments:
+    """Each class is weighed against its usual share, or silence would take the closures and weak hisses."""
+    odds = posteriors.data / (posteriors.data.mean(axis=0) + RARE_SHARE)
+    return smooth(replace(posteriors, data=odds), window=5, share=0.5, passes=1)
 
 
 def spoken(tier: Segments, name: str, audio: Audio) -> Segments:

@@ -47,15 +47,26 @@ def tract_ratio(source: Reading, accent: Reading) -> float:
     usual = median(accent.f0_hz[rows] / source.f0_hz[rows]) ** FORMANTS_WITH_PITCH
     loudness = level(source.envelope.data[rows])
     rows = rows[loudness >= median(loudness) - VOWEL_RANGE_DB]
-    # Less each reader's mean and each frame's level, which say nothing of where the formants lie.
     own, other = (widened(side.envelope.data[rows]) for side in (source, accent))
-    own, other = own - own.mean(axis=0), other - other.mean(axis=0)
+    best = closest_ratio(own, other)
+    return float(usual * (best / usual) ** (accent.variety / 2))
+
+
+def closest_ratio(fixed: Array, moved: Array) -> float:
+    """What the frequencies of some rows of an envelope are divided by, to be most like other rows.
+
+    Each side's mean and each row's level are left out, since they say nothing of where the formants lie.
+    """
+    fixed, moved = fixed - fixed.mean(axis=0), moved - moved.mean(axis=0)
+    squares, products = moved.T @ moved, moved.T @ fixed[:, FORMANT_BANDS]
 
     def misfit(ratio: float) -> float:
-        scaled = other @ regridded(BANDS_HZ, BANDS_HZ[FORMANT_BANDS] * ratio)
-        return float((scaled - own[:, FORMANT_BANDS]).var(axis=1).mean())
+        """The summed squares of `moved @ scaling - fixed`, less those of `fixed`, which never change."""
+        scaling = regridded(BANDS_HZ, BANDS_HZ[FORMANT_BANDS] * ratio)
+        scaling -= scaling.mean(axis=1, keepdims=True)
+        return float(np.vdot(scaling, squares @ scaling - 2 * products))
 
-    return float(usual * (min(RATIOS, key=misfit) / usual) ** (accent.variety / 2))
+    return float(min(RATIOS, key=misfit))
 
 
 @internal

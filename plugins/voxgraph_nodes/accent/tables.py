@@ -2,17 +2,13 @@
 
 import numpy as np
 
-from voxgraph import Array, Audio, Frames, Segments, Table, internal
+from voxgraph import Array, Frames, Table, internal
 from voxgraph_nodes.accent.envelope import level
 from voxgraph_nodes.accent.labels import Labels
 from voxgraph_nodes.accent.psola import stretched_times
 from voxgraph_nodes.accent.reading import Reading, check_clocks
 from voxgraph_nodes.accent.revoicing import FORMANT_BANDS
 from voxgraph_nodes.accent.tracks import in_pieces
-from voxgraph_nodes.phones import is_vowel
-from voxgraph_nodes.voice.formants import formants_at, usual_ceiling_hz
-
-VOWEL_POINTS = np.array([0.35, 0.5, 0.65])  # as shares of its length
 
 
 @internal
@@ -82,45 +78,3 @@ def time_map(match: Frames, prosody: Frames) -> Table:
             "converted_s": stretched_times(prosody, times),
         }
     )
-
-
-@internal
-def vowel_moves(
-    source: Audio,
-    accent: Audio | None,
-    converted: Audio,
-    reading: Reading,
-    labels: Labels,
-    timing: Table,
-    ratio: float = 1,
-    learnt: Frames | None = None,
-) -> Table:
-    """F1 to F3 in the middle of each vowel, measured in the source, the other reading and the result.
-
-    The other reader's, under `target`, are divided by the ratio of the two vocal tracts. A learnt accent
-    has no reading, and its formants are given as `learnt`.
-    """
-    rows = np.flatnonzero([is_vowel(label) for label in labels.phones.labels])
-    times = middles(labels.phones)[rows]
-    ceiling = usual_ceiling_hz(reading.f0_hz[reading.voiced])
-    columns = {name: cells[rows] for name, cells in phone_columns(labels).items()}
-    for name, audio, clock, scale in (
-        ("source", source, "source_s", 1),
-        ("target", accent, "accent_s", ratio),
-        ("result", converted, "converted_s", 1),
-    ):
-        moments = np.interp(times.ravel(), timing["source_s"], timing[clock])
-        if audio:
-            hz = formants_at(audio, moments, [ceiling * scale])
-        elif learnt:
-            hz = learnt.data[learnt.clock.nearest(moments).clip(0, len(learnt) - 1)]
-        else:
-            raise ValueError("give the other reading as accent, or a learnt accent's formants as learnt")
-        # The median of three, or the larger of two where one is missing.
-        middle = np.sort(hz.reshape(*times.shape, 3), axis=1)[:, 1] / scale
-        columns |= {f"{name}_f{n + 1}_hz": middle[:, n].round() for n in range(3)}
-    return Table(columns)
-
-
-def middles(phones: Segments) -> Array:
-    return np.asarray(phones.starts[:, None] + np.outer(phones.ends - phones.starts, VOWEL_POINTS))

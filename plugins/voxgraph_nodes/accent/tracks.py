@@ -40,7 +40,10 @@ def blur(track: Array, sigma: float) -> Array:
         return track
     weights = np.exp(-0.5 * (np.arange(-reach, reach + 1, dtype=np.float32) / sigma) ** 2)
     padded = np.concatenate([track[:1].repeat(reach, 0), track, track[-1:].repeat(reach, 0)])
-    return np.asarray(sliding_window_view(padded, len(weights), axis=0) @ (weights / weights.sum()))
+    weights /= weights.sum()
+    if track.ndim == 1:
+        return np.convolve(padded, weights, "valid")
+    return np.asarray(sliding_window_view(padded, len(weights), axis=0) @ weights)
 
 
 def local_mean(values: Array, weights: Array, sigma: float, otherwise: float = 0) -> Array:

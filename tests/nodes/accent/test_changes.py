@@ -16,7 +16,8 @@ from voxgraph_nodes.accent.psola import psola
 from voxgraph_nodes.accent.reading import Reading
 from voxgraph_nodes.accent.revoicing import revoice, scale_formants, tract_ratio
 from voxgraph_nodes.accent.scope import scope
-from voxgraph_nodes.accent.tables import list_edits, time_map, vowel_moves
+from voxgraph_nodes.accent.tables import list_edits, time_map
+from voxgraph_nodes.accent.vowel_table import matched_formants, vowel_moves
 from voxgraph_nodes.signal.resampling import resample
 from voxgraph_nodes.voice.formants import formants_at
 
@@ -114,4 +115,7 @@ def test_conformance(mine, theirs, match):
     prosody = check_node(prosodic_change, own, target, match, amount)
     check_node(list_edits, own, mine.labels, match, amount, spectrum.gains, prosody)
     timing = check_node(time_map, match, prosody)
-    check_node(vowel_moves, mine.sound, theirs.sound, mine.sound, own, mine.labels, timing, ratio)
+    formants = check_node(matched_formants, theirs.sound, mine.pitch, mine.labels, match, ratio)
+    early = check_node(vowel_moves, mine.sound, formants, mine.sound, mine.pitch, mine.labels, timing)
+    late = check_node(vowel_moves, mine.sound, theirs.sound, mine.sound, own, mine.labels, timing, ratio)
+    assert np.nanmedian(np.abs(early["target_f2_hz"] - late["target_f2_hz"])) < 15

@@ -30,8 +30,12 @@ def test_words_that_are_given_overrule_those_beside_the_recording(source):
     assert not text_of(Recording(source.samples, source.rate)).text
 
 
-def test_another_reader_who_says_more_than_the_text_keeps_all_their_speech(accent):
-    whole, part = (label_reading(accent, text=text, rough=True).phones for text in ("", "after a hot bath"))
+@pytest.mark.parametrize("is_scored", [False, True])
+def test_another_reader_who_says_more_than_the_text_keeps_all_their_speech(source, posteriors, is_scored):
+    given = posteriors if is_scored else None
+    whole, part = (
+        label_reading(source, given, text=text, rough=True).phones for text in ("", "after a hot bath")
+    )
     assert part.labels == whole.labels
 
 

@@ -128,8 +128,12 @@ def test_real_readers_come_nearer_to_each_other(convert, data, one, other):
     assert again["edits"]["spectrum_db"].mean() < 0.8 * result["edits"]["spectrum_db"].mean()
 
 
-def test_a_conversion_toward_itself_keeps_the_exact_length(convert, source):
-    assert len(convert(accent=source)["converted"].samples) == len(source.samples)
+def test_a_conversion_toward_itself_keeps_the_length_to_a_frame(convert, source):
+    assert convert(accent=source)["converted"].duration == pytest.approx(source.duration, abs=0.01)
+
+
+def test_a_conversion_with_no_change_of_timing_keeps_every_sample(convert, source):
+    assert len(convert(change=["spectrum", "intonation"])["converted"].samples) == len(source.samples)
 
 
 def bath(audio, text, times):

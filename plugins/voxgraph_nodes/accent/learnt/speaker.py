@@ -16,7 +16,7 @@ from voxgraph_nodes.accent.learnt.naming import POINTS, Sounds
 from voxgraph_nodes.accent.learnt.sounds import CLASSES
 from voxgraph_nodes.accent.learnt.tokens import BANDS, OWN_SOUND, Tokens, predicted, resonance
 from voxgraph_nodes.accent.reading import Reading
-from voxgraph_nodes.accent.revoicing import FORMANTS_WITH_PITCH, RATIOS
+from voxgraph_nodes.accent.revoicing import FORMANTS_WITH_PITCH, closest_ratio
 from voxgraph_nodes.accent.tracks import ramp, sampled
 
 AVERAGE_F0_HZ = 160
@@ -96,9 +96,7 @@ def tract_ratio(tokens: Tokens, vowels: Array, weights: Array) -> float:
         return float(usual)
     own = tokens.measures[vowels, POINTS // 2, BANDS]
     other = predicted(tokens.causes[vowels], weights[:, POINTS // 2, BANDS])
-    own, other = own - own.mean(axis=0), other - other.mean(axis=0)
-    best = min(RATIOS, key=lambda ratio: np.mean(shape(own @ scaling(ratio) - other) ** 2))
-    return float(np.sqrt(best * usual))
+    return float(np.sqrt(closest_ratio(other, own) * usual))
 
 
 def scaling(ratio: float) -> Array:

@@ -44,14 +44,6 @@ def test_a_missing_file_a_folder_and_an_oversized_file_are_refused(put, tmp_path
         read_text(put("x.txt", "a" * (2**20 + 1)))
 
 
-@pytest.mark.parametrize(
-    ("words", "encoding"), [("привет", "cp1251"), ("καλημέρα", "cp1253"), ("你好世界", "gbk")]
-)
-def test_a_code_page_of_another_script_is_not_misread(put, words, encoding):
-    with pytest.raises(ValueError, match="Save it as UTF-8"):
-        read_text(put("x.txt", f"path,text\n1.wav,{words}".encode(encoding)))
-
-
 def test_western_words_with_many_accents_are_read(put):
     words = "«Þjóðþáttur» «été» päätöön °°°°°° ··········"
     assert read_text(put("x.txt", words.encode("cp1252"))) == words

@@ -356,9 +356,9 @@ def test_every_order_of_a_long_table_is_true_with_empty_cells_last(report, visit
         assert column(table, name) == [*map(str, expected), *[""] * 500][:500]
 
 
-def test_a_table_too_long_to_read_whole_cannot_be_sorted_or_summed_up(tmp_path, visit, monkeypatch):
-    monkeypatch.setattr("voxgraph.report.joined.MOST_ROWS", 2)
+def test_a_table_too_long_to_read_whole_shows_no_rows_that_could_mislead(tmp_path, visit, monkeypatch):
+    monkeypatch.setattr("voxgraph.report.joined.MOST_BYTES", 200)
     voxgraph.run("voice", audio=[vowel(100), vowel(150), vowel(200)], out=tmp_path, report=True, jobs=1)
     table = unfolded(visit(tmp_path / "report.html"), "measures.csv")
-    assert table.get_by_text("too long to sort here").is_visible()
-    assert (table.locator("tbody tr").count(), table.locator("th button, .spread").count()) == (2, 0)
+    assert table.get_by_text("too large to show here").is_visible()
+    assert not table.locator("tbody tr").count()

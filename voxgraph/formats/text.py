@@ -1,7 +1,6 @@
 """The one place where bytes become text."""
 
 import math
-import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -9,8 +8,6 @@ from charset_normalizer import from_bytes
 LIMIT_MB = 256
 # In order of trust. UTF-16 and UTF-32 need their byte-order mark, and almost anything is valid Windows-1252.
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
-# Cyrillic, Greek or Chinese in its own code page reads as runs of accents, which no Western word has.
-OTHER_SCRIPT = re.compile(r"([\xb0-\xba\xbc-\xff])(?!\1\1)[\xb0-\xba\xbc-\xff]{4}")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -45,10 +42,6 @@ def read_text(path: Path) -> str:
         preemptive_behaviour=False,
     )
     match = min(valid, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-    if (
-        match is None
-        or "\0" in str(match)
-        or (match.encoding == "cp1252" and OTHER_SCRIPT.search(str(match)))
-    ):
+    if match is None or "\0" in str(match):
         raise ValueError(f"{path} is not text in a known encoding. Save it as UTF-8")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

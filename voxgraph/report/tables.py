@@ -58,36 +58,30 @@ def orders(column: Array) -> tuple[Array, Array]:
     return np.append(rising, rest), np.append(rising[::-1], rest)
 
 
-def header(name: str, column: Array, sortings: Iterable[Array] | None) -> Html:
+def header(name: str, column: Array, sortings: Iterable[Array]) -> Html:
     """`sortings` are the rows to show when it is sorted either way."""
     unit = (tag("small", unit) for names, unit in UNITS.items() if re.fullmatch(names, name))
-    if sortings is None:
-        return tag("th", name, unit, classes_if={"number": is_numeric(column)})
     button = tag("button", name, data_orders=str([rows.tolist() for rows in sortings]).replace(" ", ""))
     spread = None if name in ("start", "end") else histogram(column)
     return tag("th", button, unit, spread, classes_if={"number": is_numeric(column)})
 
 
-def draw_table(table: Table, sheet: CueSheet, *, whole: bool = True) -> Html:
+def draw_table(table: Table, sheet: CueSheet) -> Html:
     """A row plays its `id`, from its `start` to its `end`. The more extreme it is, the likelier it has sound.
 
     Of a long table, the page holds the first rows of every order, so that sorting gives the true answer.
-    What is not the `whole` table cannot be sorted.
     """
     if not len(table):
         return tag("p.note", "No rows.")
     columns = dict(islice(table.columns.items(), MOST_COLUMNS))
     room = min(max(MOST_CELLS // (2 * len(columns) ** 2), FEWEST_ROWS), MOST_ROWS)
     shown = len(table) if len(table) <= MOST_ROWS else room
-    tops = {name: [rows[:shown] for rows in orders(column)] for name, column in columns.items() if whole}
+    tops = {name: [rows[:shown] for rows in orders(column)] for name, column in columns.items()}
     ranks = np.arange(len(table))  # the nearest that each row comes to the top
     for rows in chain(*tops.values()):
         ranks[rows] = np.minimum(ranks[rows], np.arange(shown))
     held = np.flatnonzero(ranks < shown)
-    head = (
-        header(name, column, map(held.searchsorted, tops[name]) if whole else None)
-        for name, column in columns.items()
-    )
+    head = (header(name, column, map(held.searchsorted, tops[name])) for name, column in columns.items())
     timed = all(name in columns and is_numeric(columns[name]) for name in ("start", "end"))
     cues = {"": np.column_stack([table["start"], table["end"]])} if timed else {}
     ids = table["id"].astype(str).tolist() if "id" in columns else ()
@@ -104,7 +98,7 @@ def draw_table(table: Table, sheet: CueSheet, *, whole: bool = True) -> Html:
     )
     return tag(
         "div",
-        remainder(shown, len(table), "rows. Sorting looks at them all") if whole else None,
+        remainder(shown, len(table), "rows. Sorting looks at them all"),
         tag("div.scroll", tag("table.sortable", tag("thead", tag("tr", head)), tag("tbody", body))),
         remainder(MOST_COLUMNS, len(table.columns), "columns"),
     )

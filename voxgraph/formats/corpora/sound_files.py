@@ -32,24 +32,18 @@ def select_recordings(paths: Iterable[str]) -> list[str]:
 
     A rarer file that has a recording's name, as `talk.mov` beside `talk.wav`, is taken as its source.
     """
-    usual, chosen, others = suffixes(Audio), [], []
-    for path in paths:
-        suffix = os.path.splitext(path)[1].lower()
-        if suffix in usual:
-            chosen.append(path)
-        elif suffix not in NEVER_RECORDINGS:
-            others.append(path)
-    by_stem = {os.path.splitext(path)[0]: path for path in chosen} if others else {}
-    for path in others:
-        stem, suffix = os.path.splitext(path)
-        is_recording = suffix.lower() in RARER_RECORDINGS
-        if by_stem.get(os.path.splitext(stem)[0]) == stem:  # A copy, such as `talk.wav.bak`.
+    usual = suffixes(Audio)
+    named = [(path, *os.path.splitext(path)) for path in paths]
+    chosen = [path for path, _, suffix in named if suffix.lower() in usual]
+    # Each under its stem, and under its whole name, which is the stem of a copy such as `talk.wav.bak`.
+    taken = {name: path for path in chosen for name in (path, os.path.splitext(path)[0])}
+    for path, stem, suffix in named:
+        if suffix.lower() in usual or suffix.lower() in NEVER_RECORDINGS:
             continue
-        if stem in by_stem:
-            if is_recording:
-                logging.getLogger("voxgraph").warning("%s is read in place of %s", by_stem[stem], path)
-        elif is_recording or _holds_sound(path):
+        if stem not in taken and (suffix.lower() in RARER_RECORDINGS or _holds_sound(path)):
             chosen.append(path)
+        elif suffix.lower() in RARER_RECORDINGS:
+            logging.getLogger("voxgraph").warning("%s is read in place of %s", taken[stem], path)
     return chosen
 
 

@@ -6,7 +6,7 @@ So the columns are compared with the recordings' lengths, and where they leave d
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
@@ -27,37 +27,16 @@ WORDS = {
 # A name such as `start_time`, `endTime`, `Begin Time (s)` or `onset_ms`, once its signs are spaces.
 NAME = re.compile(
     rf"(?:(?:t|time|seg|segment|clip) ?)?(?P<word>{'|'.join(sum(WORDS.values(), ()))})(?: ?time)?(?: in)?"
-    r"(?: ?(?P<ms>ms|msec|millis|milliseconds)| (?P<s>s|secs?|seconds|ss msec|hh mm ss ms))?"
+    r"(?: ?(?:ms|msec|millis|milliseconds)| (?:s|secs?|seconds|ss msec|hh mm ss ms))?"
 )
+IN_MILLISECONDS = re.compile(r"(?<!ss.)(?:ms|millis)")  # but not ELAN's `ss.msec`
 CLINICAL_NAMES = {"onset", "duration"}
 TIME_OF_DAY = re.compile(r"(?:0?[6-9]|1\d|2[0-3]):[0-5]\d(?::[0-5]\d)?")
 MISSING = {"", "na", "nan", "n/a"}
 SAMPLED_ROWS = 50
 # Programs disagree on the length of a compressed file by this much.
 LENGTH_TOLERANCE_SECONDS = 0.25
-
-
-class _Column(NamedTuple):
-    """A column of times.
-
-    Args:
-        unit: In seconds, for a cell that is a bare number.
-    """
-
-    name: str
-    unit: float
-
-    def cell(self, row: Row) -> str:
-        cell = row.columns.get(self.name, "")
-        return "" if cell.casefold() in MISSING else cell
-
-    def seconds(self, row: Row) -> float:
-        cell = self.cell(row)
-        return seconds(cell) * (self.unit if cell.replace(".", "").isdecimal() else 1)
-
-    def precision(self, row: Row) -> float:
-        """What the cell's last digit stands for, in seconds."""
-        return float(self.unit * 10.0 ** -len(self.cell(row).partition(".")[2]))
+ADVICE = "To cut, give `start` and `end` in seconds. Otherwise use another name"
 
 
 class _Stretch(NamedTuple):
@@ -65,17 +44,13 @@ class _Stretch(NamedTuple):
 
     Args:
         length: The recording's, or NaN if its header does not tell.
-        precision: How far `end` may have been rounded.
+        tolerance: How far `end` may have been rounded.
     """
 
     start: float
     end: float
     length: float
-    precision: float
-
-    @property
-    def tolerance(self) -> float:
-        return max(self.precision, MAX_OVERRUN_SECONDS)
+    tolerance: float
 
     @property
     def is_whole(self) -> bool:
@@ -87,39 +62,41 @@ class _Stretch(NamedTuple):
         return not (overruns or self.start >= self.length or self.end <= self.start)
 
     @property
-    def cuts(self) -> bool:
-        is_shorter = self.start > 0 or self.end + LENGTH_TOLERANCE_SECONDS < self.length
-        return self.fits and is_shorter and not self.is_whole
+    def is_shorter(self) -> bool:
+        return self.fits and (self.start > 0 or self.end + LENGTH_TOLERANCE_SECONDS < self.length)
 
 
 def apply_time_columns(rows: Sequence[Row]) -> None:
     """Give each row the `start` and `end` that its other columns mean, or a doubt if they are unclear."""
     rows = [row for row in rows if not row.error]
     columns = _find_columns(rows)
-    others = [column for column in columns.values() if column.name not in ("start", "end")]
-    rows = [row for row in rows if any(column.cell(row) for column in others)]
+    others = [name for name in columns.values() if name not in ("start", "end")]
+    rows = [row for row in rows if any(_cell(row, name) for name in others)]
     if not rows:
         return
     length_of = cache(lambda path: stated_seconds(Path(path)) or math.nan)
-    sampled = rows[:: math.ceil(len(rows) / SAMPLED_ROWS)]
-    sample = [_stretch(row, columns, length_of(row.path)) for row in sampled]
-    names = " and ".join(f"`{column.name}`" for column in others)
-    advice = "To cut, give `start` and `end` in seconds. Otherwise use another name"
+
+    def stretches(some: Iterable[Row]) -> Iterator[tuple[Row, _Stretch]]:
+        for row in some:
+            with suppress(ValueError):  # A cell that is not a time is no evidence.
+                yield row, _stretch(row, columns, length_of(row.path))
+
+    sample = list(stretches(rows[:: math.ceil(len(rows) / SAMPLED_ROWS)]))
     if _may_mean_something_else(rows, columns):
         # Only times that would have cut a recording are worth a flag, so most manifests need no more looks.
-        for row in rows if any(stretch and stretch.cuts for stretch in sample) else ():
-            if (stretch := _stretch(row, columns, length_of(row.path))) and stretch.cuts:
-                row.doubt = f"it was not cut by {names}, which may mean something else. {advice}"
-    elif all(stretch and stretch.is_whole for stretch in sample):
-        for row, stretch in zip(sampled, sample):
-            if stretch and stretch.end + LENGTH_TOLERANCE_SECONDS < stretch.length:
-                row.doubt = f"it was not cut by {names}, which may be its rounded length. {advice}"
-    elif _mostly(stretch.fits for stretch in sample if stretch):
-        for row in rows:
-            _cut(row, columns, length_of(row.path))
+        would_cut = any(own.is_shorter and not own.is_whole for _, own in sample)
+        doubtful = [row for row, own in stretches(rows if would_cut else ()) if own.is_shorter]
+        reason = "which may mean something else"
+    elif sample and all(own.is_whole for _, own in sample):
+        doubtful, reason = [row for row, own in sample if own.is_shorter], "which may be its rounded length"
+    elif not _mostly(own.fits for _, own in sample):
+        doubtful, reason = rows, "as most rows' times lie outside their sound"
     else:
         for row in rows:
-            row.doubt = f"it was not cut by {names}, as most rows' times lie outside their sound. {advice}"
+            _cut(row, columns, length_of(row.path))
+        return
+    for row in doubtful:
+        row.doubt = f"it was not cut by `{'` and `'.join(others)}`, {reason}. {ADVICE}"
 
 
 def _mostly(answers: Iterable[bool]) -> bool:
@@ -127,21 +104,25 @@ def _mostly(answers: Iterable[bool]) -> bool:
     return sum(1 if answer else -1 for answer in answers) >= 0
 
 
-def _find_columns(rows: Sequence[Row]) -> dict[str, _Column]:
-    """By role. A column whose cells are mostly not times, such as dates or `3 weeks`, has none."""
-    by_word: dict[str, _Column] = {}
+def _cell(row: Row, name: str) -> str:
+    cell = row.columns.get(name, "")
+    return "" if cell.casefold() in MISSING else cell
+
+
+def _find_columns(rows: Sequence[Row]) -> dict[str, str]:
+    """Their names by role. A column whose cells are mostly not times, such as `3 weeks`, has none."""
+    by_word: dict[str, str] = {}
     for name in sorted({name for row in rows for name in row.columns}, key=lambda name: (len(name), name)):
         if match := NAME.fullmatch(re.sub(r"[\W_]+", " ", name).strip()):
-            column = _Column(name, 0.001 if match["ms"] else 1)
-            cells = list(islice(filter(None, map(column.cell, rows)), SAMPLED_ROWS))
+            cells = list(islice(filter(None, (_cell(row, name) for row in rows)), SAMPLED_ROWS))
             if cells and _mostly(map(_is_time, cells)):
-                by_word.setdefault(match["word"], column)
+                by_word.setdefault(match["word"], name)
     if "onset" in by_word and "offset" in by_word:
         by_word.setdefault("end", by_word["offset"])
     found = {role: [by_word[word] for word in words if word in by_word] for role, words in WORDS.items()}
     if found["end"]:
         del found["duration"]
-    return {role: columns[0] for role, columns in found.items() if columns}
+    return {role: names[0] for role, names in found.items() if names}
 
 
 def _is_time(cell: str) -> bool:
@@ -150,40 +131,37 @@ def _is_time(cell: str) -> bool:
     return False
 
 
-def _may_mean_something_else(rows: Sequence[Row], columns: dict[str, _Column]) -> bool:
+def _may_mean_something_else(rows: Sequence[Row], columns: dict[str, str]) -> bool:
     """A duration with no start, a time of day, or a clinic's onset in whole years."""
     if set(columns) == {"duration"}:
         return True
     if len({row.path for row in rows}) < len(rows):  # Rows that share a file are stretches of it.
         return False
-    cells = [cell for cell in map(next(iter(columns.values())).cell, rows) if cell]
-    is_clinical = {column.name for column in columns.values()} <= CLINICAL_NAMES
+    cells = [cell for row in rows if (cell := _cell(row, next(iter(columns.values()))))]
+    is_clinical = CLINICAL_NAMES.issuperset(columns.values())
     return all(map(TIME_OF_DAY.fullmatch, cells)) or (is_clinical and all(map(str.isdecimal, cells)))
 
 
-def _parse(row: Row, columns: dict[str, _Column], length: float) -> _Stretch:
-    filled = {role: column for role, column in columns.items() if column.cell(row)}
-    start = filled["start"].seconds(row) if "start" in filled else 0.0
-    if not (last := filled.get("end") or filled.get("duration")):
-        return _Stretch(start, math.inf, length, 0.0)
-    end, precision = last.seconds(row), last.precision(row)
-    if "end" not in filled:
+def _time(row: Row, name: str, default: float) -> tuple[float, float]:
+    """A cell in seconds, and what its last digit stands for."""
+    cell = _cell(row, name)
+    unit = 0.001 if IN_MILLISECONDS.search(name) and cell.replace(".", "").isdecimal() else 1
+    return seconds(cell) * unit if cell else default, unit * 10.0 ** -len(cell.partition(".")[2])
+
+
+def _stretch(row: Row, columns: dict[str, str], length: float) -> _Stretch:
+    start, _ = _time(row, columns.get("start", ""), 0.0)
+    end, precision = _time(row, columns.get("end") or columns.get("duration", ""), math.inf)
+    if "duration" in columns:
         is_files_own = start + end > length and abs(end - length) < max(precision, LENGTH_TOLERANCE_SECONDS)
         end = math.inf if is_files_own else start + end
-    return _Stretch(start, end, length, precision)
+    return _Stretch(start, end, length, max(precision, MAX_OVERRUN_SECONDS))
 
 
-def _stretch(row: Row, columns: dict[str, _Column], length: float) -> _Stretch | None:
-    """None for a row with a cell that is not a time."""
-    with suppress(ValueError):
-        return _parse(row, columns, length)
-    return None
-
-
-def _cut(row: Row, columns: dict[str, _Column], length: float) -> None:
+def _cut(row: Row, columns: dict[str, str], length: float) -> None:
     """Set `start` and `end`. A row with a bad time fails, as it would under those names."""
     try:
-        stretch = _parse(row, columns, length)
+        stretch = _stretch(row, columns, length)
     except ValueError as error:
         row.error = f"{row.where or row.path}: {error}"
         return

@@ -1,6 +1,5 @@
 """Which channels of a recording can be averaged into one voice."""
 
-from functools import lru_cache
 from heapq import nlargest
 from operator import itemgetter
 
@@ -35,8 +34,6 @@ SPEECH_ABOVE_FLOOR_DB = 15
 TWO_VOICES_DB = 9
 ECHO_DECAY_DB = 6  # From one frame to the next, in a very live room.
 MIN_TURN_FRAMES = 3
-
-_hann_window = lru_cache(maxsize=1)(np.hanning)
 
 
 class DifferentVoices(str):
@@ -105,7 +102,7 @@ class ChannelSurvey:
         if len(self.loudest_frames) < 2:
             return False
         low, high = (round(hz * self.frame_size / self.rate) for hz in FORMANT_BAND_HZ)
-        window = _hann_window(self.frame_size)
+        window = np.hanning(self.frame_size)
         # Frames by the two channels by frequencies.
         spectra = np.array(
             [np.fft.rfft(frame[[first, second]] * window)[:, low:high] for _, frame in self.loudest_frames]

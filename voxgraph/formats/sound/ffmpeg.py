@@ -194,19 +194,8 @@ def _blocks(frames: Iterator[tuple[float, Any]]) -> Iterator[Block]:
         while count := min(round(silence * rate) - silent_samples, BLOCK_SAMPLES):
             yield Block(np.zeros((len(layout.channels), count), np.float32), rate)
             silent_samples += count
-        converter = av.AudioResampler("flt", layout, rate)  # Older PyAV crashes on eight separate planes.
-        for joined in chain(_joined(frame for _, frame in run), [None]):
-            for frame in converter.resample(joined):
-                yield Block(frame.to_ndarray().reshape(frame.samples, -1).T, rate)
-
-
-def _joined(frames: Iterator[Any]) -> Iterator[Any]:
-    """A codec's frames are so short that converting each would cost as much as decoding it."""
-    queue = av.AudioFifo()
-    for frame in frames:
-        frame.pts = None
-        queue.write(frame)
-        if queue.samples >= BLOCK_SAMPLES // 4:
-            yield queue.read()
-    if queue.samples:
-        yield queue.read()
+        # Samples are interleaved, because older PyAV crashes on eight separate planes.
+        converter = av.AudioResampler("flt", layout, rate, frame_size=BLOCK_SAMPLES // 4)
+        for frame in chain((frame for _, frame in run), [None]):
+            for joined in converter.resample(frame):
+                yield Block(joined.to_ndarray().reshape(joined.samples, -1).T, rate)

@@ -90,14 +90,9 @@ def one_channel(
 
 
 def _joined(blocks: Iterable[Block]) -> Audio:
-    # A bytearray grows in place, so an unknown length costs no second copy. A lone block never enters it.
-    earlier, latest = bytearray(), None
+    samples = bytearray()  # It grows in place, so an unknown length costs no second copy.
     for block in blocks:
-        if latest:
-            earlier += latest.channels[0].data
-        latest = block
-    if not latest:
+        samples += block.channels[0].data
+    if not samples:
         raise ValueError("it holds no samples")
-    if earlier:
-        earlier += latest.channels[0].data
-    return Audio(np.frombuffer(earlier, np.float32) if earlier else latest.channels[0], latest.rate)
+    return Audio(np.frombuffer(samples, np.float32), block.rate)

@@ -21,12 +21,7 @@ MIN_PILE_RATIO = 3
 # A few peaks may meet by chance, and more so in a wide band. The shares are of all the samples.
 MIN_PILE_SAMPLES = 24
 MIN_PILE_SHARES = WIDTHS / 16
-# Quiet 8-bit sound has so few levels that each is a pile. The bands below a true pile hold several.
-MIN_LEVELS_BELOW = 3
 LEVEL_DECIMALS = 4
-# Flattened peaks are several runs of samples. One run is a step, and lone samples are the peaks of a tone.
-MIN_RUNS = 3
-MIN_MEAN_RUN_SAMPLES = 1.05
 
 
 def clipped_samples(samples: Array, lowest: float, highest: float) -> int:
@@ -58,12 +53,6 @@ def _flattened(samples: Array, offset: float, peak: float) -> int:
     rounded = levels.round(LEVEL_DECIMALS)
     distinct_ranks = rounded[np.diff(rounded, prepend=0) > 0].searchsorted(EDGES, "right")
     distinct_below = (distinct_ranks[1:-1] - distinct_ranks[2:]).min(axis=0)
-    # Where levels are few, a band may hold one more or less by chance.
-    is_beyond_chance = piles * distinct_below > MIN_PILE_RATIO * neighbours * (distinct_below + 2)
-    is_pile &= is_beyond_chance & (distinct_below >= MIN_LEVELS_BELOW)
-    if not is_pile.any():
-        return 0
-    band = np.argmax(piles * is_pile)
-    in_pile = (samples - offset) / height > EDGES[1, band]
-    runs = np.count_nonzero(in_pile[1:] & ~in_pile[:-1])
-    return int(piles[band]) if MIN_RUNS <= runs < piles[band] / MIN_MEAN_RUN_SAMPLES else 0
+    # Where levels are few, as in quiet 8-bit sound, a band may hold one more or less by chance.
+    is_pile &= piles * distinct_below > MIN_PILE_RATIO * neighbours * (distinct_below + 2)
+    return int(np.max(piles * is_pile))

@@ -11,7 +11,7 @@ from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph,
 from voxgraph_nodes.acoustic.recognition import is_steady
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 from voxgraph_nodes.acoustic.text.words import Word
-from voxgraph_nodes.acoustic.timing.anchors import PAUSE_BONUS, PAUSE_COST, pieces, with_open_pauses
+from voxgraph_nodes.acoustic.timing.anchors import PAUSE_COST, pieces, with_open_pauses
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands
 from voxgraph_nodes.acoustic.timing.paths import numbered
 from voxgraph_nodes.acoustic.timing.scoring import StateScores
@@ -40,7 +40,7 @@ def find_said_words(audio: Audio, utterances: Sequence[Utterance], scores: Seque
         ways = {word: list(numbered(word, own.phones.columns)) for word in dict.fromkeys(utterance.words)}
         heard = np.zeros(len(utterance.words), bool)
         if len(own.states) and not is_steady(fine_bands(utterance.sound(audio))):  # as hiss and hum are
-            heard = said_among([ways[word] for word in utterance.words], own)
+            heard = said_among([ways[word] for word in utterance.words], own.states.data)
         kept.append(replace(utterance, words=tuple(compress(utterance.words, heard))))
         said += heard.tolist()
     if sum(said) < len(said) / 2:
@@ -48,13 +48,10 @@ def find_said_words(audio: Audio, utterances: Sequence[Utterance], scores: Seque
     return Reading(tuple(word for utterance in utterances for word in utterance.words), np.array(said), kept)
 
 
-def said_among(words: Sequence[Ways], heard: StateScores) -> Array:
-    evidence, said = heard.states.data, np.zeros(len(words), bool)
+def said_among(words: Sequence[Ways], evidence: Array) -> Array:
+    said = np.zeros(len(words), bool)
     for (start, first), (stop, last) in pairwise(pieces(evidence, words, with_room=False)):
         scores = with_open_pauses(evidence[start:stop], PAUSE_COST)
-        # In noise some rare state always fits better than silence, however unlikely it is.
-        chances = heard.phones.data[start:stop]
-        scores[:, -1] = np.maximum(scores[:, -1], np.log(chances[:, -1] / chances.max(axis=1)) + PAUSE_BONUS)
         # A gap is no more than a pause here, so that a word which was said badly still counts as said.
         graph = TranscriptGraph.of(list(map(Written, words[first:last])), scores.shape[1] - 1, "lenient")
         visited = graph.best(np.column_stack([scores, scores[:, -1]])).words

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from voxgraph.pipeline.calls import Call
 from voxgraph.pipeline.definition import Definition
+from voxgraph.pipeline.kinds import is_corpus
 from voxgraph.values.arrays import INCIDENTAL
 
 
@@ -31,15 +34,16 @@ class Step:
     name: str = field(default="", metadata=INCIDENTAL)
     kind: Any = field(default=Any, metadata=INCIDENTAL)
 
-    @property
+    @cached_property
     def edges(self) -> "dict[str, Input | Step]":
         return {name: value for name, value in self.arguments.items() if isinstance(value, Input | Step)}
 
-    @property
-    def options(self) -> dict[str, Any]:
+    @cached_property
+    def call(self) -> Call:
         """A saved step may lack an option that its node has gained since, and then takes its former value."""
         arguments = {**getattr(self.function, "formerly", {}), **self.arguments}
-        return {name: value for name, value in arguments.items() if not isinstance(value, Input | Step)}
+        options = {name: value for name, value in arguments.items() if name not in self.edges}
+        return Call(self.function, options, tuple(self.edges), self.whole, self.name, is_corpus(self.kind))
 
 
 class Given(NamedTuple):

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from voxgraph.pipeline.calls import Call
 from voxgraph.pipeline.graph import Input, Step, in_order
-from voxgraph.pipeline.kinds import is_corpus
 from voxgraph.pipeline.lifting import as_corpus, traced
 from voxgraph.values.arrays import INCIDENTAL
 from voxgraph.values.deferred import Deferred, evaluate
@@ -22,10 +20,7 @@ def bind(results: Sequence[Any], inputs: Mapping[Input, Any]) -> list[Any]:
         for name, edge in step.edges.items():
             if name in step.whole:
                 arguments[name] = corpora.setdefault(edge, Deferred(as_corpus, (tasks[edge], name)))
-        call = Call(
-            step.function, step.options, tuple(arguments), step.whole, step.name, is_corpus(step.kind)
-        )
-        tasks[step] = Deferred(call, tuple(arguments.values()))
+        tasks[step] = Deferred(step.call, tuple(arguments.values()))
     return [tasks[result] if isinstance(result, Input | Step) else result for result in results]
 
 

@@ -23,7 +23,6 @@ from voxgraph_nodes.recording_classifiers.feature_matrix import FeatureMatrix
 from voxgraph_nodes.recording_classifiers.feature_names import check_same_features
 from voxgraph_nodes.recording_classifiers.fingerprints import digests_of
 from voxgraph_nodes.recording_classifiers.labels import classes_of, speakers_of
-from voxgraph_nodes.recording_classifiers.linear import balanced_weights
 from voxgraph_nodes.recording_classifiers.models import Classifier, Learner, Transform
 from voxgraph_nodes.recording_classifiers.targets import targets_of, training_weights
 from voxgraph_nodes.signal.checks import check_samples
@@ -52,7 +51,6 @@ __all__ = [
     "Word",
     "acoustic_model",
     "align",
-    "balanced_weights",
     "best_path",
     "check_array",
     "check_indices",

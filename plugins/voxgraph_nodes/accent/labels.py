@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from voxgraph import Audio, Recording, Scorer, Scores, Segments, Tiers, Transcript, internal
+from voxgraph import Audio, Recording, Scorer, Scores, Segments, Tiers, Transcript, flag, internal
 from voxgraph_nodes.acoustic.alignment import align
+from voxgraph_nodes.acoustic.bundled import ALIGNER, Bundled
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
 from voxgraph_nodes.acoustic.text.utterances import transcript_of
@@ -13,6 +14,7 @@ from voxgraph_nodes.signal.spans import merged
 
 SHORTEST_PAUSE_SECONDS = 0.12
 OVERHANG_SECONDS = 0.05
+LEAST_CONFIDENCE = 0.3  # The right text gives learners 0.4 or more, and a wrong one about 0.2.
 RARE_SHARE = 0.01  # of the frames: no class counts as rarer
 SLOWEST_WORD_SECONDS = 0.7  # Another reader who takes longer over the text probably says more than it.
 
@@ -59,7 +61,7 @@ def label_reading(
     """Words and phones: those of a TextGrid if there is one, else aligned to the text, else recognised.
 
     The TextGrid needs a tier `phones`, and may have a tier `words`. The model that aligns or recognises is
-    any scorer of phones, by default the bundled English one.
+    any scorer of phones, by default the bundled English one. A wrong text is flagged and not used.
 
     Args:
         text: The words that were read.
@@ -67,28 +69,46 @@ def label_reading(
             times in a transcript are not its own. Its phones may be the likeliest of its `posteriors`.
     """
     said = transcript_of(audio, transcript, text) if text.strip() or transcript else Transcript("")
-    count = len(said.text.split())
-    if alignment is None and not rough:
-        alignment = own_tiers(audio, said, model, lexicon)
-    elif alignment is None and count > 1 and audio.duration <= SLOWEST_WORD_SECONDS * count:
-        alignment = align(audio, Transcript(said.text), model, lexicon, verbatim=True).tiers
-    elif alignment is None:
-        alignment = Tiers((likeliest(posteriors) if posteriors else recognise(audio, model),))
+    if alignment is None:
+        alignment = (
+            other_tiers(audio, said, model, lexicon) if rough else own_tiers(audio, said, model, lexicon)
+        )
+    if alignment is None:
+        alignment = Tiers((likeliest(posteriors) if rough and posteriors else recognise(audio, model),))
     phones = spoken(alignment["phones"], "phones", audio)
     if "words" in alignment:
         return Labels(spoken(alignment["words"], "words", audio), phones)
     return Labels(phrases(phones), phones)
 
 
-def own_tiers(audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None) -> Tiers:
+def own_tiers(audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None) -> Tiers | None:
     words = said.text.split()
-    if len(words) < 2:
-        heard = recognise(audio, model)
-        if not words:
-            return Tiers((heard,))
-        # One word is being practised, over and over.
-        said = Transcript(" ".join(words * len(phrases(spoken(heard, "phones", audio)))))
-    return align(audio, said, model, lexicon, verbatim=True, bundled="network").tiers
+    if len(words) == 1:  # It is being practised, over and over.
+        said = Transcript(" ".join(words * len(phrases(spoken(recognise(audio, model), "phones", audio)))))
+    return aligned(audio, said, model, lexicon, "network") if words else None
+
+
+def other_tiers(
+    audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None
+) -> Tiers | None:
+    count = len(said.text.split())
+    if count < 2 or audio.duration > SLOWEST_WORD_SECONDS * count:
+        return None
+    return aligned(audio, Transcript(said.text), model, lexicon, ALIGNER)
+
+
+def aligned(
+    audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None, bundled: Bundled
+) -> Tiers | None:
+    """None if the text is not what was said. A file beside a recording may hold notes, in any language."""
+    try:
+        alignment = align(audio, said, model, lexicon, verbatim=True, bundled=bundled)
+        if alignment.confidence >= LEAST_CONFIDENCE:
+            return alignment.tiers
+        flag("the text was not used, since it is not what was said")
+    except ValueError as error:
+        flag(f"the text was not used: {error}")
+    return None
 
 
 def likeliest(posteriors: Scores) -> Segments:

@@ -190,10 +190,10 @@ def test_a_lexicon_may_give_an_english_readers_own_pronunciation(convert, accent
     assert result > own + 200
 
 
-def test_speech_with_a_wrong_text_is_left_alone(convert, text):
+def test_speech_with_a_wrong_text_is_converted_as_with_none(convert, text):
     with pytest.warns(Doubt):
-        edits = convert(accent="british", text=" ".join(text.split()[::-1]))["edits"]
-    assert np.mean(edits["status"] == "changed") < 0.3
+        wrong = convert(accent="british", text=" ".join(text.split()[::-1]))["converted"]
+    assert np.array_equal(wrong.samples, convert(accent="british", text="")["converted"].samples)
 
 
 def test_a_tune_is_left_alone(mine):

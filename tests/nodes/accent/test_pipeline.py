@@ -181,3 +181,19 @@ def test_a_phrase_is_practised_by_the_text_beside_it(convert, source, accent, te
 def test_a_word_that_the_teacher_never_said_is_doubted(convert, source, accent, text):
     with pytest.warns(voxgraph.Doubt, match="may be another word"):
         convert(source=bath(source, text, 1), accent=Audio(accent.samples[-3 * accent.rate :], accent.rate))
+
+
+@pytest.mark.parametrize(
+    "notes",
+    ["Recorded on Monday in the small booth.", "Записано в понедельник", "so on " * 900],
+    ids=["en", "ru", "long"],
+)
+def test_notes_beside_the_source_are_flagged_and_change_nothing(convert, source, tmp_path, notes):
+    soundfile.write(tmp_path / "me.wav", source.samples, source.rate)
+    plain = convert(source=tmp_path / "me.wav", accent="british")["converted"]
+    (tmp_path / "me.txt").write_text(notes, "utf-8")
+    with warnings.catch_warnings(record=True) as doubts:
+        warnings.simplefilter("always")
+        noted = convert(source=tmp_path / "me.wav", accent="british")["converted"]
+    assert any("the text was not used" in str(doubt.message) for doubt in doubts)
+    assert np.array_equal(noted.samples, plain.samples)

@@ -13,7 +13,7 @@ from voxgraph.cli.type_help import type_help
 from voxgraph.formats.files import load
 from voxgraph.pipeline.check import check
 from voxgraph.pipeline.definition import SUFFIXES, Declared
-from voxgraph.pipeline.graph import Pipeline, Step, in_order
+from voxgraph.pipeline.graph import Pipeline, Step
 from voxgraph.pipeline.spelling import node_name, spelt
 from voxgraph.pipeline.stage import Stage
 from voxgraph.suggest import suggest
@@ -55,7 +55,7 @@ def card(value: Any) -> str:
 def pipeline_help(name: str, pipeline: Pipeline) -> str:
     definition = pipeline.definition
     inputs = [(key, given.written, default_of(given), given.help) for key, given in definition.inputs.items()]
-    steps = [(step.name, call_of(step)) for step in in_order(pipeline.outputs.values())]
+    steps = [(step.name, call_of(step)) for step in pipeline.steps_for(pipeline.outputs.values())]
     outputs = [(key, spelt(edge)) for key, edge in pipeline.outputs.items()]
     heading = f"Pipeline {name} ({definition.path})\n{textwrap.fill(definition.description, 100)}"
     return f"{heading}\n\nInputs\n{aligned(inputs)}\n\nSteps\n{aligned(steps)}\n\nOutputs\n{aligned(outputs)}"
@@ -79,7 +79,7 @@ def shortly(value: Any) -> str:
 
 
 def flowchart(pipeline: Pipeline) -> str:
-    steps = in_order(pipeline.outputs.values())
+    steps = pipeline.steps_for(pipeline.outputs.values())
     ids = {source: f"n{number}" for number, source in enumerate([*pipeline.inputs, *steps])}
     lines = [f'{ids[source]}(["{source.name}"])' for source in pipeline.inputs]
     for step in steps:

@@ -1,6 +1,6 @@
 """A checked pipeline. Steps hold the steps that feed them; sub-pipelines and names are resolved away."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -59,7 +59,7 @@ class Given(NamedTuple):
 
 
 class Pipeline(NamedTuple):
-    """`steps` are in the order that they run. `show` is printed after a run, and `report` is drawn."""
+    """`show` is printed after a run, and `report` is drawn beside the outputs."""
 
     definition: Definition
     inputs: Mapping[Input, Given]
@@ -71,6 +71,11 @@ class Pipeline(NamedTuple):
     @property
     def name(self) -> str:
         return self.definition.path.stem
+
+    def steps_for(self, results: Collection[Any]) -> list[Step]:
+        """The steps that these results need, in the order that they run."""
+        needed = set(in_order(results))
+        return in_order([*(step for step in self.steps if step in needed), *results])
 
 
 def in_order(results: Iterable[Any]) -> list[Step]:

@@ -11,7 +11,7 @@ from voxgraph.pipeline.problems import Problems
 from voxgraph.runtime.caching.sources import package_digest
 from voxgraph.runtime.caching.store import Cache
 from voxgraph.runtime.inputs import open_inputs
-from voxgraph.runtime.outputs import Request, check_outputs, has_many, item_tasks, wanted
+from voxgraph.runtime.outputs import Request, check_outputs, has_many, item_tasks
 from voxgraph.runtime.record import provenance
 from voxgraph.runtime.result import Result, Settings
 from voxgraph.runtime.steps import StepRunner
@@ -32,7 +32,7 @@ def run(name: str | Path, arguments: Mapping[str, Any], settings: Settings) -> R
     with result.trying(), writer.opened(), using_cores(pool.jobs), ExitStack() as cleanup:
         steps = StepRunner(settings, pool, result, pipeline.name, cleanup)
         with result.trying(), single_blas_thread(), closing(pool):
-            values = steps.values(wanted(pipeline, settings), pipeline.steps, inputs)
+            values = steps.values(pipeline, inputs)
             writer.write_values(values)
             if settings.report and any(map(has_many, values.values())):
                 steps.expect_more_passes()

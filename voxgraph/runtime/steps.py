@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from voxgraph.pipeline.graph import Input, Step, in_order
+from voxgraph.pipeline.graph import Input, Pipeline
 from voxgraph.pipeline.stage import bind
 from voxgraph.runtime.caching.scratch import scratch_folder
 from voxgraph.runtime.evaluator import Computed, step_of
-from voxgraph.runtime.outputs import Slot
+from voxgraph.runtime.outputs import Slot, wanted
 from voxgraph.runtime.result import Outcome, Remark, Result, Settings
 from voxgraph.runtime.workers.pool import WorkerPool
 from voxgraph.values.corpus import Corpus, Item, Pieces, passes_run_by
@@ -33,12 +33,10 @@ class StepRunner:
     name: str
     cleanup: ExitStack
 
-    def values(
-        self, edges: Mapping[Slot, Any], steps: list[Step], inputs: Mapping[Input, Any]
-    ) -> dict[Slot, Any]:
-        """The value of each edge that did not fail. A corpus is lazy: `outcomes` computes its items."""
-        read = set(in_order(edges.values()))
-        calls = bind([*edges.values(), *(step for step in steps if step in read)], inputs)
+    def values(self, pipeline: Pipeline, inputs: Mapping[Input, Any]) -> dict[Slot, Any]:
+        """The value of each result that did not fail. A corpus is lazy: `outcomes` computes its items."""
+        edges = wanted(pipeline, self.settings)
+        calls = bind([*edges.values(), *pipeline.steps_for(edges.values())], inputs)
         tasks, order = calls[: len(edges)], calls[len(edges) :]
         needed = set(calls_in(task for slot, task in zip(edges, tasks) if slot.section != "drawn"))
         values = Evaluation(tasks, partial(self.step, needed), first=order).finish()

@@ -70,7 +70,7 @@ def _ripple(fine: Array, cosines: Array, earlier: int) -> dict[str, Array]:
     magnitudes = np.exp(now / 2)
     relative = magnitudes / (ones @ magnitudes) - 1 / len(fine)
     return {
-        "periodicity": (cosines.T @ relative).max(axis=0),
+        "periodicity": (relative.T @ cosines).max(axis=1),
         "depth_db": DECIBELS / len(fine) ** 0.5 * size[earlier:],
         "steadiness": ones @ (now * before) / (size[earlier:] * size[:-earlier]),
     }

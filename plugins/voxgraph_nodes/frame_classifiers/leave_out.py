@@ -10,7 +10,7 @@ from voxgraph import Array, Confusion, Examples, FrameScorer, Metrics, Range, Sc
 from voxgraph_nodes.frame_classifiers.energy_select import levels
 from voxgraph_nodes.frame_classifiers.labelling import check_scores
 from voxgraph_nodes.phones import KINDS, kinds_of
-from voxgraph_nodes.recording_classifiers.metrics import confusion_counts, confusion_table
+from voxgraph_nodes.recording_classifiers.metrics import confusion_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +60,8 @@ def leave_out(
         guesses = held_out_guesses(frames, learner, groups % folds)
         figures[f"phone_error_leaving_out_a_{unit}"] = float(np.mean(guesses != truth))
         figures[f"vowel_error_leaving_out_a_{unit}"] = float(np.mean(kinds[guesses] != kinds[truth]))
-        tables.append(confusion_table(confusion_counts(truth, guesses, len(names)), names))
-        tables.append(confusion_table(confusion_counts(kinds[truth], kinds[guesses], len(KINDS)), KINDS))
+        tables.append(confusion_table(truth, guesses, names))
+        tables.append(confusion_table(kinds[truth], kinds[guesses], KINDS))
     sizes = {"phones": len(names), "takes": int(takes.max()) + 1, "frames": len(frames)}
     return LeaveOutResult(model, Metrics(figures | sizes), *tables)
 

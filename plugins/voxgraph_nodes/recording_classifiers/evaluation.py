@@ -120,7 +120,7 @@ def cross_validate(
     return Evaluation(
         Metrics(figures),
         _predictions(validation, rows, decisions),
-        None if outcomes.numeric else confusion_table(outcomes.confusion(), outcomes.labels),
+        None if outcomes.numeric else confusion_table(outcomes.truth, outcomes.predicted, outcomes.labels),
         summary_table(figures, confounds, outcomes.measure),
         strongest_features(models, LISTED_FEATURES),
         performance_table(estimates, figures),

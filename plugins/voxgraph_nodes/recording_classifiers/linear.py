@@ -21,16 +21,6 @@ MOST_STEPS = 100
 TOLERANCE = 1e-6  # stop when a step promises less than this share of the objective
 
 
-def balanced_weights(classes: Array) -> Array:
-    """A weight for each row, with a mean of 1, that gives every class the same total.
-
-    >>> balanced_weights(np.array([0, 0, 0, 0, 1])).tolist()
-    [0.625, 0.625, 0.625, 0.625, 2.5]
-    """
-    counts = np.bincount(classes)
-    return np.asarray(len(classes) / (np.count_nonzero(counts) * counts[classes]))
-
-
 def fit_linear(
     data: Array, classes: Array, weights: Array | None = None, *, cost: float = 1.0, loss: Loss = "hinge"
 ) -> tuple[Array, Array]:

@@ -52,14 +52,12 @@ def correlation(first: Array, second: Array, weights: Array) -> float:
     return float(weights @ (first * second) / np.sqrt((weights @ first**2) * (weights @ second**2)))
 
 
-def confusion_counts(truth: Array, predicted: Array, classes: int) -> Array:
-    """How often each true class (rows) was taken for each class (columns)."""
-    return cross_counts(truth, predicted, (classes, classes))
+def confusion_table(truth: Array, predicted: Array, labels: Sequence[str]) -> Confusion:
+    """How often each true class was taken for each class.
 
-
-def confusion_table(counts: Array, labels: Sequence[str]) -> Confusion:
-    """The counts with their labels. The first column, `true`, gains underscores if a class has that name."""
-    corner = "true"
+    The first column, `true`, gains underscores if a class has that name.
+    """
+    counts, corner = cross_counts(truth, predicted, (len(labels), len(labels))), "true"
     while corner in labels:
         corner += "_"
     return Confusion({corner: np.array(labels, str), **dict(zip(labels, counts.T, strict=True))})

@@ -9,7 +9,6 @@ import numpy as np
 from voxgraph import Array
 from voxgraph_nodes.recording_classifiers.metrics import (
     Estimate,
-    confusion_counts,
     correlation,
     mean_of,
     mid_ranks,
@@ -50,9 +49,6 @@ class Outcomes:
         return np.asarray(
             np.abs(self.predicted - self.truth) if self.numeric else self.predicted != self.truth
         )
-
-    def confusion(self) -> Array:
-        return confusion_counts(self.truth, self.predicted, len(self.labels))
 
     def class_sizes(self, weights: Array) -> Array:
         return np.asarray(weights @ np.eye(len(self.labels))[self.truth])

@@ -6,7 +6,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from voxgraph.testing import check_node
 from voxgraph_nodes.recording_classifiers.hyperplanes import logistic, ridge, svm
-from voxgraph_nodes.recording_classifiers.linear import balanced_weights, fit_linear
+from voxgraph_nodes.recording_classifiers.linear import fit_linear
+from voxgraph_nodes.recording_classifiers.targets import training_weights
 
 # Exact Hessians, a stored Gram matrix, and products with the data.
 SHAPES = [(300, 6), (60, 200), (400, 140)]
@@ -41,9 +42,10 @@ def test_a_high_cost_reaches_the_hard_margin(blobs, shape):
     assert margins.min() == pytest.approx(1, abs=0.02)
 
 
-def test_class_weights_match_scikit_learn():
+def test_class_weights_match_scikit_learn(examples):
     classes = np.array([0, 0, 0, 0, 1, 2, 2])
-    np.testing.assert_allclose(balanced_weights(classes), compute_sample_weight("balanced", classes))
+    weights = training_weights(examples(np.eye(7), classes))
+    np.testing.assert_allclose(weights, compute_sample_weight("balanced", classes))
 
 
 def test_the_svm_node_is_a_balanced_linear_svc_with_a_relative_cost(blobs, examples):

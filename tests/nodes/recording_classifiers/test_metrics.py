@@ -24,7 +24,8 @@ def guesses(count, classes, seed=0):
 def test_confusion_recall_and_uar_match_scikit_learn():
     truth, predicted = guesses(200, 4)
     found = outcomes(truth, predicted, range(200))
-    np.testing.assert_array_equal(found.confusion(), metrics.confusion_matrix(truth, predicted))
+    counts = [row[1:] for row in confusion_table(truth, predicted, found.labels).rows()]
+    np.testing.assert_array_equal(counts, metrics.confusion_matrix(truth, predicted))
     recalls = list(found.plain_figures()["recall"].values())
     np.testing.assert_allclose(recalls, metrics.recall_score(truth, predicted, average=None))
     assert found.figure() == pytest.approx(metrics.balanced_accuracy_score(truth, predicted))
@@ -36,7 +37,8 @@ def test_a_class_that_never_occurs_has_no_recall():
 
 
 def test_a_class_named_true_keeps_its_column():
-    assert list(confusion_table(np.eye(2), ["false", "true"]).columns) == ["true_", "false", "true"]
+    table = confusion_table(np.arange(2), np.arange(2), ["false", "true"])
+    assert list(table.columns) == ["true_", "false", "true"]
 
 
 def test_the_interval_matches_scipys_bootstrap_and_counts_speakers_not_recordings():

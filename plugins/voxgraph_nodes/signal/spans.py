@@ -11,6 +11,8 @@ from voxgraph_nodes.signal.blocks import in_blocks
 BLOCK_SAMPLES = 1 << 18  # a block of windows, and what is made from it, stays in the processor's cache
 BLOCK_ROWS = 4096
 LARGE_BLOCK = 40_000  # With fewer values, `small_buffers` costs more than it saves.
+GROUP = 16
+TRIANGLE = np.tri(GROUP).T.copy()
 
 
 def excerpt(samples: Array, start: int, stop: int) -> Array:
@@ -61,6 +63,15 @@ def moving_sums(values: Array, length: int) -> Array:
     sums = np.zeros(len(values) + 1)
     values.cumsum(out=sums[1:], dtype=np.float64)
     return np.asarray(sums[length:] - sums[:-length])
+
+
+def running_sums(rows: Array) -> Array:
+    """`rows.cumsum(axis=1)` in a third of the time, for rows of whole groups. It uses up the rows."""
+    groups, ones = rows.reshape(-1, GROUP), TRIANGLE.astype(rows.dtype)
+    rows[:, GROUP::GROUP] += (
+        (groups @ ones[0]).reshape(len(rows), rows.shape[1] // GROUP)[:, :-1].cumsum(axis=1)
+    )
+    return np.asarray(groups @ ones).reshape(rows.shape)
 
 
 def runs(mask: Array) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from voxgraph import Array, Audio, Frames, ms
 from voxgraph_nodes.signal.fourier import inverse, padded, quick_size, transform
-from voxgraph_nodes.signal.spans import by_blocks
+from voxgraph_nodes.signal.spans import GROUP, by_blocks, running_sums
 from voxgraph_nodes.voice.grid import Step, centred_windows
 from voxgraph_nodes.voice.levels import local_mean, unvoiced_strength
 from voxgraph_nodes.voice.peaks import highest_peaks
@@ -45,16 +45,17 @@ def periodic_share(windows: Array) -> Array:
     """The best correlation between the start of each window and an equally long stretch further on."""
     width = windows.shape[1]
     span = width // 4 * 2 - 2
-    whole = padded(windows - local_mean(windows, width // 2), quick_size(width))
-    size = whole.shape[1]
-    products = inverse(transform(whole) * transform(padded(whole[:, :span], size)).conj(), size)
-    squares = np.square(whole[:, :width])
+    size, lags = quick_size(width), width - span + 1
+    whole = padded(windows - local_mean(windows, width // 2), size)
+    first = padded(whole[:, :span], size)
+    products = inverse(transform(whole) * transform(first).conj(), size)[:, :lags]
+    squares = np.square(whole)
     # Each stretch's energy is that of the one before, with one sample gained and one lost.
-    energy = np.empty((len(whole), width - span + 1), np.float32)
-    energy[:, 0] = np.vecdot(whole[:, :span], whole[:, :span])
-    np.subtract(squares[:, span:], squares[:, :-span], out=energy[:, 1:])
+    changes = np.zeros((len(whole), lags + -lags % GROUP), np.float32)
+    changes[:, 0] = np.vecdot(first, first)
+    np.subtract(squares[:, span:width], squares[:, : width - span], out=changes[:, 1:lags])
     # Below this share of the window's energy, a running sum is rounding error.
-    norm = np.sqrt(np.maximum(energy.cumsum(axis=1), 1e-5 * np.vecdot(whole, whole)[:, None] + 1e-30))
-    correlation = products[:, : norm.shape[1]] / norm * (size**2 / norm[:, :1])
+    norm = np.sqrt(np.maximum(running_sums(changes), 1e-5 * np.vecdot(whole, whole)[:, None] + 1e-30))
+    correlation = products / norm[:, :lags] * (size**2 / norm[:, :1])
     heights = highest_peaks(correlation, range(2, span), CANDIDATES, above=0)[:, 1]
     return np.asarray(np.fmax.reduce(heights, axis=1))

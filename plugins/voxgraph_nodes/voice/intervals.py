@@ -18,7 +18,7 @@ def or_whole(spans: Segments | None, duration: float) -> Segments:
     return spans
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=32)
 def whole(duration: float) -> Segments:
     return Segments(np.zeros(1), np.array([duration]), ("",), duration)
 

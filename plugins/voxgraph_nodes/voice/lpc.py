@@ -63,16 +63,16 @@ def aberth_step(coefficients: Array, guesses: Array) -> Array:
     # Horner's rule, for the polynomial's value and its derivative together.
     slope = guesses + coefficients[1]
     value, slope = slope * guesses + coefficients[2], slope + guesses
-    for coefficient in coefficients[3:]:
+    for coefficient in coefficients[3:, None].repeat(len(guesses), axis=1):
         slope *= guesses
         slope += value
         value *= guesses
         value += coefficient
     # The sum of 1 / (guess - other) is kept as one fraction, since complex division is slow.
-    order, twice = len(guesses), np.concatenate([guesses, guesses])
-    numerator, denominator = np.ones_like(guesses), guesses - twice[1 : order + 1]
-    for shift in range(2, order):
-        gap = guesses - twice[shift : shift + order]
+    places = np.arange(len(guesses))
+    gaps = guesses - guesses.take(places - places[1:, None], axis=0)
+    numerator, denominator = np.ones_like(guesses), gaps[0]
+    for gap in gaps[1:]:
         numerator *= gap
         numerator += denominator
         denominator *= gap

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from parselmouth.praat import call
 
-from voxgraph import PipelineError, Segments, ms, stage
+from voxgraph import Audio, PipelineError, Segments, ms, stage
 from voxgraph.testing import check_node, tone
 from voxgraph_nodes.voice.perturbation import jitter, shimmer
 from voxgraph_nodes.voice.pitch import pitch
@@ -31,6 +31,17 @@ def test_pulses_fall_where_praats_do(speech, praat_pulses):
     ours = pulses(speech, pitch(speech)).starts
     assert len(ours) == pytest.approx(len(praat_pulses), rel=0.01)
     assert (np.abs(praat_pulses.starts[:, None] - ours).min(axis=1) < 3e-5).mean() > 0.9
+
+
+def test_a_long_recording_has_the_pulses_that_its_parts_have_alone(speech):
+    """It has enough voiced stretches for them to be walked abreast."""
+    part = Audio(np.pad(speech.samples[:72000], (800, 0)), speech.rate)
+    whole = Audio(np.tile(part.samples, 12), part.rate)
+    found = pulses(whole, pitch(whole)).starts
+    wanted = pulses(part, pitch(part)).starts
+    wanted = np.add.outer(np.arange(12) * part.duration, wanted).ravel()
+    assert len(found) == pytest.approx(len(wanted), rel=0.005)
+    assert (np.abs(wanted[:, None] - found).min(axis=1) < 1e-6).mean() > 0.93
 
 
 @pytest.mark.parametrize("spans", [None, SPANS])

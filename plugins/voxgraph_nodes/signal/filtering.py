@@ -10,7 +10,7 @@ from voxgraph import Array, Audio, Range, thread_map
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.fourier import inverse, quick_size, transform
 from voxgraph_nodes.signal.resampling import ratio
-from voxgraph_nodes.signal.spans import excerpt, overlapping
+from voxgraph_nodes.signal.spans import BLOCK_SAMPLES, excerpt, overlapping
 
 ROLL_OFF, STEEP_ROLL_OFF = 8, 16  # 48 and 96 dB an octave
 RINGING_PERIODS = 8  # of the lower edge, within which the ringing dies away
@@ -60,15 +60,16 @@ def filtered(
     periods = quick_size(min(total // ROWS + 1, 14 * margin) + 2 * margin)
     stride, size = periods - 2 * margin, periods * up
     gains = band_gains(size, rate, low_hz, high_hz, roll_off)[: periods * down // 2 + 1]
-    result = np.empty((ceil(total / (ROWS * stride)), ROWS, stride * up), np.float32)
+    result = np.empty((ceil(total / stride), stride * up), np.float32)
+    batch = ROWS * max(1, BLOCK_SAMPLES // (ROWS * periods * down))
 
-    def fill(number: int) -> None:
-        start = number * ROWS * stride - margin
-        span = excerpt(audio.samples, start * down, (start + ROWS * stride + 2 * margin) * down)
+    def fill(first: int) -> None:
+        rows, start = result[first : first + batch], (first * stride - margin) * down
+        span = excerpt(audio.samples, start, start + (len(rows) * stride + 2 * margin) * down)
         spectra = transform(overlapping(span, periods * down, stride * down))[:, : len(gains)]
-        result[number] = inverse(spectra * gains, size)[:, margin * up : -margin * up]
+        rows[:] = inverse(spectra * gains, size)[:, margin * up : -margin * up]
 
-    list(thread_map(fill, range(len(result))))
+    list(thread_map(fill, range(0, len(result), batch)))
     return Audio(result.ravel()[: ceil(len(audio.samples) * up / down)], rate)
 
 

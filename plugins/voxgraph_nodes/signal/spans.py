@@ -55,7 +55,8 @@ def by_blocks(kernel: Callable[[Array], Array], windows: Array, rows: Array | No
         with small_buffers() if block.size > LARGE_BLOCK else nullcontext():
             return kernel(block)
 
-    return found_in(chosen) if len(chosen) <= size else in_blocks(found_in, chosen, size=size)
+    # Two blocks would not repay the start of a thread.
+    return found_in(chosen) if len(chosen) <= 2 * size else in_blocks(found_in, chosen, size=size)
 
 
 def moving_sums(values: Array, length: int) -> Array:

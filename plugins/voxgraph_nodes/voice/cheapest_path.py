@@ -4,7 +4,7 @@ import numpy as np
 
 from voxgraph import Array, thread_map
 
-BLOCK_PAIRS = 1024
+BLOCK_PAIRS = 1536
 FEW_MOVES, MANY_MOVES = 12, 64
 
 

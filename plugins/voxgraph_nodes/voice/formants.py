@@ -23,6 +23,8 @@ GLOTTAL_HZ = 250  # The spectrum of the glottis falls only above about this.
 BASS_HZ, LOW_FORMANTS_HZ, MOST_BASS = 150, 1500, 0.05
 # The usual ceilings of men, women and children, at their usual pitch.
 USUAL_F0_HZ, USUAL_CEILING_HZ = (120, 210, 300), (5000, 5500, 7000)
+NEAR_CEILINGS = (0.92, 1.1)
+BANDWIDTH_COSTS, MISSING_BANDWIDTH_HZ = np.array([1, 1, 0.25]), 1000  # of the logarithms of B1 to B3
 
 FormantCeiling = Annotated[float, Range(1000, 24000)]
 
@@ -62,8 +64,20 @@ def formants(
 
 
 def formants_at(audio: Audio, times: Array, ceilings_hz: Sequence[float]) -> Array:
-    """Ceilings by times by F1 to F3."""
-    return formants_and_bandwidths_at(audio, times, ceilings_hz)[:, :, :3]
+    """Ceilings by times by F1 to F3, under a slightly lower or higher ceiling, whichever is clearer.
+
+    A ceiling that is guessed from the pitch may be too low, and then a spare pole passes for F2 of a front
+    vowel.
+    """
+    hz = formants_and_bandwidths_at(audio, times, np.outer(NEAR_CEILINGS, ceilings_hz).ravel().tolist())
+    hz = hz.reshape(len(NEAR_CEILINGS), len(ceilings_hz), len(times), 6)
+    best = bandwidth_costs(hz).argmin(axis=0)
+    return np.take_along_axis(hz[..., :3], best[None, ..., None], axis=0)[0]
+
+
+def bandwidth_costs(hz: Array) -> Array:
+    """What counts against each analysis, whose F1 to F3 and B1 to B3 lie along the last axis."""
+    return np.asarray(np.log(np.nan_to_num(hz[..., 3:], nan=MISSING_BANDWIDTH_HZ).clip(1)) @ BANDWIDTH_COSTS)
 
 
 def formants_and_bandwidths_at(

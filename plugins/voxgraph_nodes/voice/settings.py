@@ -4,16 +4,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voxgraph import Audio, Duration, Frames, flag, internal, ms
+from voxgraph import Array, Audio, Duration, Frames, flag, internal, ms
+from voxgraph_nodes.signal.spans import by_blocks, runs
 from voxgraph_nodes.voice.bandwidth import drop_empty_band
 from voxgraph_nodes.voice.cepstral_peak import MAX_CEILING_HZ
-from voxgraph_nodes.voice.levels import quantile
+from voxgraph_nodes.voice.levels import quantile, whole_blocks
 from voxgraph_nodes.voice.pitch import PitchHz
 from voxgraph_nodes.voice.pitch_range import MARGIN, STANDARD_FLOOR_HZ, PitchRange, range_of
-from voxgraph_nodes.voice.room.noises import levels_of
+from voxgraph_nodes.voice.room.noises import BLOCK_SECONDS, levels_of
+from voxgraph_nodes.voice.room.rumble import CUTOFF_SHARE, RUMBLE_HZ, loud_power, rumbles
 
 MIN_CLEARANCE_DB = 26  # of the voice's loud parts over the background, which is about 20 dB on average
 SPARSE_HARMONICS_HZ = 500
+FAINT_RUMBLE_DB = -26
+# In dry speech the higher frequencies often fall this far within two blocks, which an echo prevents.
+FALL_DB, RISE_DB, MIN_RISES, RISES_PER_FALL = 14, 8, 4, 6
 
 
 @internal
@@ -72,8 +77,27 @@ def voice_settings(
     clearance_db = levels.voice_db - levels.background_db
     if clearance_db < MIN_CLEARANCE_DB:
         flag(f"the background noise is only {clearance_db:.0f} dB below the voice, and affects its measures")
+    elif echoes(audio):
+        flag("the room seems to echo, which lowers HNR and raises shimmer. Record nearer the microphone")
+    elif rumbles(audio, min(RUMBLE_HZ, CUTOFF_SHARE * own.lowest_hz), loud_power(audio), FAINT_RUMBLE_DB):
+        flag("faint rumble may lower HNR by 1 to 3 dB. To take it out, add clean.no_rumble.least_db=-35")
     # Pauses are to count as silent, whatever the background.
     return replace(settings, range_db=float(np.clip(clearance_db - 4, 3, settings.range_db)))
+
+
+def echoes(audio: Audio) -> bool:
+    """Whether the sound often starts sharply, as running speech does, but hardly ever stops sharply."""
+
+    def slope_powers(blocks: Array) -> Array:
+        slopes = np.diff(blocks)
+        return np.asarray(np.vecdot(slopes, slopes) + 1e-20)
+
+    db = 10 * np.log10(
+        by_blocks(slope_powers, whole_blocks(audio.samples, round(BLOCK_SECONDS * audio.rate)))
+    )
+    changes = np.where(np.maximum(db[2:], db[:-2]) > quantile(db, 0.9) - 20, db[2:] - db[:-2], 0)
+    rises, falls = (len(runs(steep)[0]) for steep in (changes > RISE_DB, changes < -FALL_DB))
+    return rises >= max(MIN_RISES, RISES_PER_FALL * falls)
 
 
 def for_voice(usual: VoiceSettings, own: PitchRange, voice: Frames) -> VoiceSettings:

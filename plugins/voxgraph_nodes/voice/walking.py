@@ -73,8 +73,9 @@ class Stretches:
         offset = floor(start - margin)
         samples = excerpt(self.samples, offset, ceil(end + margin)).astype(float)
         # A running sum. The small additions keep it rising through digital silence.
-        energy, found = np.zeros(len(samples) + 1), []
+        energy = np.zeros(len(samples) + 1)
         np.add.accumulate(np.square(samples) + (1e-15 * (samples @ samples) + 1e-300), out=energy[1:])
+        found: list[float] = []
         for direction in -1, 1:
             at, inside = anchor, True
             while inside:

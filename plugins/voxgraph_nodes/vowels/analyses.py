@@ -14,12 +14,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from voxgraph import Array
-from voxgraph_nodes.voice.formants import usual_ceiling_hz
+from voxgraph_nodes.voice.formants import bandwidth_costs, usual_ceiling_hz
 from voxgraph_nodes.vowels.tokens import POINTS, VowelTokens
 
 ROUGHNESS_COST, LEAST_ROUGHNESS = 0.5, 0.015  # of its logarithm
-BANDWIDTH_COSTS = np.array([1, 1, 0.25])  # of the logarithms of B1 to B3
-MISSING_COST, MISSING_BANDWIDTH_HZ = 5, 1000
+MISSING_COST = 5
 CEILING_COST = 15  # of the squared logarithm of a ceiling over the speaker's
 # A tube has its third resonance at 5 units, and its fifth and sixth at 9 and 11.
 CEILING_OVER_F3 = 2.05
@@ -71,8 +70,9 @@ def choose(tokens: VowelTokens, speakers: Sequence[Array]) -> Choice:
 
 def sound_costs(hz: Array, roughness: Array) -> Array:
     """Tokens by analyses: what counts against each one, taken alone."""
-    bandwidths = np.log(np.nan_to_num(hz[..., 3:], nan=MISSING_BANDWIDTH_HZ).clip(1)).mean(axis=2)
-    costs = ROUGHNESS_COST * np.log(roughness + LEAST_ROUGHNESS).sum(axis=2) + bandwidths @ BANDWIDTH_COSTS
+    costs = ROUGHNESS_COST * np.log(roughness + LEAST_ROUGHNESS).sum(axis=2) + bandwidth_costs(hz).mean(
+        axis=2
+    )
     return np.asarray(costs + MISSING_COST * np.isnan(hz).any(axis=(2, 3)))
 
 

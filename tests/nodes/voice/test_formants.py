@@ -1,13 +1,15 @@
+import csv
+
 import numpy as np
 import pytest
 from parselmouth.praat import call
 from scipy.linalg import solve_toeplitz
 from scipy.signal import lfilter
 
-from voxgraph import Audio, PipelineError, stage
+from voxgraph import Audio, PipelineError, load, stage
 from voxgraph.testing import check_node, silence, tone
 from voxgraph_nodes.signal.resampling import resample
-from voxgraph_nodes.voice.formants import formants
+from voxgraph_nodes.voice.formants import formants, formants_at
 from voxgraph_nodes.voice.grid import voiced_at
 from voxgraph_nodes.voice.lpc import levinson, poles
 from voxgraph_nodes.voice.pitch import pitch
@@ -81,3 +83,15 @@ def test_refuses_options_out_of_range(options, message):
 def test_conforms(speech):
     check_node(formants, speech)
     check_node(formants, speech, pitch(speech))
+
+
+def test_f2_of_a_front_vowel_is_found_under_a_ceiling_that_is_a_little_too_low(data):
+    """Against Hillenbrand's corrected tracks. Under that one ceiling, F2 is missed in many."""
+    with (data / "vowels/manifest.csv").open(encoding="utf-8-sig") as file:
+        rows = [row for row in csv.DictReader(file) if row["group"] == "woman" and row["vowel"] == "IY"]
+    errors = []
+    for row in (row for row in rows if row["f2_50"]):
+        middle = np.array([float(row["vowel_start"]) + float(row["vowel_end"])]) / 2
+        found = formants_at(load(data / "vowels" / row["path"], Audio), middle, [5300])
+        errors.append(abs(found[0, 0, 1] / float(row["f2_50"]) - 1))
+    assert np.mean(np.array(errors) > 0.15) < 0.1

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from parselmouth import Sound
 from parselmouth.praat import call
+from scipy.signal import fftconvolve
 
 import voxgraph
 from voxgraph import Audio, Doubt, Segments, Tiers, stage
@@ -151,6 +152,8 @@ def test_hum_or_noise_alone_has_no_measures(alone):
         (lambda t: 20 * hiss(t) * during(t, 2, 2.3), r"loud noise at (1\.9|2\.0)\d s may cover"),
         (lambda t: 0.3 * hum(t, 100) * (t > 4), "only a part"),
         (lambda t: 3 * ring(t, seconds=0.2, start=0.7), r"loud noise at 0\.6\d s may cover"),
+        (lambda t: 3 * ring(t, start=3), r"something rings at 3\.0"),
+        (lambda t: 0.23 * ROOMS["rumble"](t), "faint rumble"),
         (
             lambda t: unit(band_pass(Audio(hiss(t), RATE), low_hz=20, high_hz=120).samples) / 2,
             "rumble reaches",
@@ -161,6 +164,30 @@ def test_what_cannot_be_taken_out_is_flagged(reading, room, message):
     with pytest.warns(Doubt) as doubts:
         measures(reading + 0.02 * room(np.arange(len(reading)) / RATE))
     assert any(re.search(message, str(doubt.message)) for doubt in doubts)
+
+
+def test_faint_rumble_is_taken_out_as_its_flag_says(reading):
+    spoilt = reading + 0.0046 * ROOMS["rumble"](np.arange(len(reading)) / RATE)
+    sound = Audio(spoilt, RATE)
+    (found,) = voxgraph.run("voice", audio=sound, **{"clean.no_rumble.least_db": -35})["measures"]
+    assert_alike(found, measures(reading))
+
+
+def test_a_room_that_echoes_is_flagged(reading):
+    """The echo lies 6 dB below the voice, and dies away by 60 dB in half a second."""
+    time = np.arange(RATE // 2) / RATE
+    echo = hiss(time) * 10 ** (-6 * time)
+    with pytest.warns(Doubt, match="echo"):
+        measures(reading + fftconvolve(reading, echo / np.linalg.norm(echo) / 2)[: len(reading)])
+
+
+def test_a_held_vowel_after_much_hum_is_kept(reading):
+    time = np.arange(4 * RATE) / RATE
+    held = 0.005 * unit(np.interp(time + np.sin(30 * time) / 3000, time, vowel(150, seconds=4).samples))
+    clean = np.concatenate([reading, held])
+    added = 0.002 * hum(np.arange(len(clean)) / RATE, 50)
+    left = remove_hum(Audio(clean + added, RATE)).samples - clean
+    assert left[-3 * RATE :].std() < held.std() / 3
 
 
 def test_whispered_syllables_between_voiced_ones_are_kept():

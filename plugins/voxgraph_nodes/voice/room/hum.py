@@ -32,7 +32,7 @@ HELD_SPREAD, SAME_FREQUENCY = 0.05, 0.015
 FORMANT_RISE = 1.7
 # With so many harmonics this near the slope, the sound may be a buzz or a sawtooth that stands for a voice.
 BUZZ_HARMONICS, BUZZ_SIZE = 15, 0.3
-MOST_POWER = 0.85
+MOST_POWER, SAME_POWER = 0.85, 1.4
 HUM_PITCHES_HZ, HUM_SPREAD, MOST_FRAMES = np.array([[50], [60], [100], [120]]), 0.025, 0.8
 
 
@@ -55,12 +55,13 @@ def remove_hum(audio: Audio) -> Audio:
     whole = np.zeros(len(audio.samples), np.float32)  # takes no memory until it is written
     halves = max(2, round(2 * len(powers) / STRETCH_BLOCKS))
     edges = [round(len(powers) * n / halves) for n in range(halves + 1)]
+    voiceless: list[float] = []
 
     def add(start: int, middle: int, stop: int, least: float) -> float:
         """Add one stretch's hum to the whole, but for blocks quieter than `least`, and give its power."""
         own, is_last = powers[start:stop], stop == len(powers)
         part = slice(start * size, None if is_last else stop * size)
-        hum = hum_in(Audio(audio.samples[part], audio.rate), own, own > least, loud)
+        hum = hum_in(Audio(audio.samples[part], audio.rate), own, own > least, loud, voiceless)
         if hum is None:
             return 0
         # Stretches overlap by half, and their fades add up to one everywhere.
@@ -89,14 +90,14 @@ def remove_hum(audio: Audio) -> Audio:
     return rest
 
 
-def hum_in(stretch: Audio, powers: Array, usable: Array, loud: float) -> Array | None:
+def hum_in(stretch: Audio, powers: Array, usable: Array, loud: float, voiceless: list[float]) -> Array | None:
     """The samples of the hum in one stretch, if it has any. `powers` and `usable` are of its blocks."""
     faint = loud * power_ratio(FAINT_DB)
     # Hum is never louder than the quietest moments, so a clean recording is done with here.
     if np.count_nonzero(usable) < MIN_QUIET_BLOCKS or quantile(powers[usable], 0.03) < faint:
         return None
     for hz in mains_frequencies(stretch, usable, faint / 2):
-        hum = without_voice(fit_hum(stretch, hz, usable), loud)
+        hum = without_voice(fit_hum(stretch, hz, usable), loud, voiceless)
         if hum.var() < faint:
             continue
         if np.var(stretch.samples - hum) < hum.var() * power_ratio(MISFIT_DB):
@@ -106,11 +107,20 @@ def hum_in(stretch: Audio, powers: Array, usable: Array, loud: float) -> Array |
     return None
 
 
-def without_voice(fit: HumFit, loud: float) -> Array:
-    """The samples of a fit, less the harmonics that a held vowel has in common with the mains."""
+def without_voice(fit: HumFit, loud: float, voiceless: list[float]) -> Array:
+    """The samples of a fit, less the harmonics that a held vowel has in common with the mains.
+
+    Args:
+        voiceless: The powers of the fits so far that held no vowel, to which this one's may be added. Since a
+            vowel would add power, a fit that is no stronger than those is not searched for one.
+    """
     powers = np.square(np.abs(fit.amplitudes)) / 2
     is_main = powers.sum() > loud * power_ratio(MAIN_SOUND_DB)
+    if not is_main and len(voiceless) >= 3 and powers.sum() < SAME_POWER * min(voiceless[-3:]):
+        return waveform(fit.amplitudes, fit.phases)
     of_voice = wavering_harmonics(fit, powers.sum() * power_ratio(MISFIT_DB if is_main else WAVER_DB))
+    if not of_voice.any():
+        voiceless.append(powers.sum())
     if is_main and powers[of_voice].sum() < MOST_POWER * powers.sum():
         of_voice |= steady_harmonics(powers)
     return waveform(np.where(of_voice, 0, fit.amplitudes), fit.phases)

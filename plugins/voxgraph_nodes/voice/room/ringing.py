@@ -2,54 +2,85 @@
 
 import numpy as np
 
-from voxgraph import Array, Audio
+from voxgraph import Array, Audio, flag
+from voxgraph_nodes.signal.blocks import in_blocks
 from voxgraph_nodes.signal.checks import check_samples
+from voxgraph_nodes.signal.fourier import quick_size, transform
+from voxgraph_nodes.signal.spans import BLOCK_SAMPLES
 from voxgraph_nodes.voice.finding import find_voice
-from voxgraph_nodes.voice.levels import block_powers, quantile
+from voxgraph_nodes.voice.levels import block_powers, power_ratio, quantile, whole_blocks
+from voxgraph_nodes.voice.pitch import hann
 from voxgraph_nodes.voice.room.noises import AUDIBLE_DB, BLOCK_SECONDS, flag_cover, levels_of
 
 STRIKE_DB, NEW_SOUND_DB = 15, 8  # rises within two blocks, and above the decay
-BEAT_DB = 3  # Partials that beat lift the level this far above a straight decay, and a vowel further.
-FALL_DB, MAX_BLOCKS = 20, 500  # So much of a decay is judged, and for so long is it followed.
-# By its length in blocks: a decay's least fall, and its greatest surprise. Brief speech can be steady too.
-BLOCKS, MIN_FALL_DB, MAX_SURPRISE = (4, 12), (18, 6), (0.005, 0.03)
-# As shares of a decay's length: how far back a prediction looks, and where it is tried.
-LAGS, TIMES = np.geomspace(1 / 16, 1 / 4, 24), np.geomspace(1 / 4, 1, 400, endpoint=False)
+MAX_BLOCKS = 500  # for which a decay is followed
+# A partial is judged over so many spectra, in each of which it keeps between these shares of its amplitude.
+SPECTRUM_SECONDS, SPECTRA, LEAST_KEPT, MOST_KEPT = 0.015, 8, 0.45, 0.995
+LOW_BINS, MOST_KEPT_LOW = 9, 0.94  # Below 600 Hz, a voice's own harmonic can fade slowly and as steadily.
+MAX_SURPRISE = 0.005  # the share of a partial's power that the spectrum before does not predict
 PARTIAL_SHARE, HARMONIC_ERROR = 0.02, 0.04  # of the strongest partial's amplitude, and of the fundamental
 
 
 def remove_ringing(audio: Audio) -> Audio:
     """Put faint noise in the place of struck, ringing sounds. A recording without any is unchanged.
 
-    They start at once and die away, with steady partials that are not the harmonics of a voice. One that may
-    have covered some speech is flagged.
+    They start at once and die away, with steady partials that are not the harmonics of a voice. One that is
+    mixed with speech, or may have covered some, is flagged.
     """
     check_samples(audio, needed=0)
     size = max(1, round(BLOCK_SECONDS * audio.rate))
-    if len(audio.samples) < BLOCKS[0] * size:
+    if len(audio.samples) < SPECTRA * size:
         return audio
     powers = block_powers(audio.samples, size)
-    db = 10 * np.log10(powers + 1e-20)
-    audible_db = quantile(db, 0.95) + AUDIBLE_DB
-    quiet_db = max(quantile(db, 0.05), audible_db + AUDIBLE_DB)
-    struck = db > np.maximum(np.append([quiet_db] * 2, db[:-2]) + STRIKE_DB, audible_db)
-    fading = np.maximum(db[1:-2] - db[:-3], db[3:] - db[1:-2]) < BEAT_DB
-    rings: list[slice] = []
-    for start in np.flatnonzero(struck[:-3] & fading).tolist():
-        after = db[start + 1 : start + MAX_BLOCKS].tolist()
-        count = fading_blocks(after, quiet_db + 1)
-        if rings_out(audio.samples[start * size :], after[: count + 1], size):
-            rings.append(slice(max(0, start - 1), start + 1 + count))
+    audible = quantile(powers, 0.95) * power_ratio(AUDIBLE_DB)
+    quiet = quantile(powers, 0.05)
+    least_db = 10 * np.log10(max(quiet, audible * power_ratio(AUDIBLE_DB)) + 1e-20) + 1
+    rings, mixed, done = [], [], 0
+    for start in strikes(audio, audible) // size:
+        if start < done:
+            continue
+        db = 10 * np.log10(powers[start : start + MAX_BLOCKS] + 1e-20)
+        done = start + 1 + fading_blocks(db[1:].tolist(), least_db)
+        if start > 1 and powers[start - 2] > powers[start : start + 2].max() / power_ratio(STRIKE_DB):
+            mixed.append(start * BLOCK_SECONDS)
+        elif is_inharmonic(audio.samples[start * size :][: SPECTRA * size], size):
+            rings.append(slice(max(0, start - 2), done))
+    if mixed:
+        flag(f"something rings at {mixed[0]:.2f} s. It is mixed with other sound, and was measured with it")
     if not rings:
         return audio
     samples, random = audio.samples.copy(), np.random.default_rng(0)
     for ring in rings:
         part = samples[ring.start * size : ring.stop * size]
-        part[:] = random.normal(0, quantile(powers, 0.05) ** 0.5, len(part))
+        part[:] = random.normal(0, quiet**0.5, len(part))
     cleaned = Audio(samples, audio.rate)
     if levels := levels_of(cleaned, find_voice(cleaned)):
         flag_cover(levels.voiced, rings)
     return cleaned
+
+
+def strikes(audio: Audio, audible: float) -> Array:
+    """The samples at which a partial starts at once, and goes on as one sine that fades steadily."""
+    size = quick_size(max(4, round(SPECTRUM_SECONDS * audio.rate)))
+
+    def are_struck(blocks: Array) -> Array:
+        spectra = transform(blocks * hann(size))[:, 1:]
+        sizes = np.abs(spectra[: 1 - SPECTRA])
+        least = np.full_like(sizes, (audible / 8) ** 0.5)  # A sine's bin has an eighth of its power.
+        np.maximum(least[2:], sizes[:-2] * power_ratio(STRIKE_DB / 2), out=least[2:])
+        (places,) = (sizes > least).ravel().nonzero()
+        rows, bins = np.divmod(places, spectra.shape[1])
+        # Spectra by partials. Each value of a fading sine is the same multiple of the one before.
+        values = spectra.take(places + spectra.shape[1] * np.arange(SPECTRA)[:, None]).astype(complex)
+        earlier, later = values[:-1].T, values[1:].T
+        before, after = np.vecdot(earlier, earlier).real, np.vecdot(later, later).real
+        kept = np.abs(np.vecdot(earlier, later)) / before
+        fading = (kept > LEAST_KEPT) & (kept < np.where(bins < LOW_BINS, MOST_KEPT_LOW, MOST_KEPT))
+        steady = kept**2 * before > (1 - MAX_SURPRISE) * after
+        return np.bincount(rows[fading & steady], minlength=len(blocks))
+
+    blocks = whole_blocks(audio.samples, size)
+    return np.flatnonzero(in_blocks(are_struck, blocks, reach=SPECTRA, size=BLOCK_SAMPLES // size)) * size
 
 
 def fading_blocks(db: list[float], least_db: float) -> int:
@@ -60,28 +91,6 @@ def fading_blocks(db: list[float], least_db: float) -> int:
             return count
         lowest = min(lowest, level)
     return len(db)
-
-
-def rings_out(samples: Array, db: list[float], size: int) -> bool:
-    """Whether a sound that starts in the first block is ringing. `db` has the levels of the next ones."""
-    lowest = min(db[: fading_blocks(db, db[0] - FALL_DB) + 1])
-    count, fall_db = db.index(lowest) + 1, db[0] - lowest
-    is_held = sum(db[:count]) / count > db[0] - fall_db / 2 + BEAT_DB
-    if is_held or fall_db < np.interp(count, BLOCKS, MIN_FALL_DB):
-        return False
-    decay = samples[np.abs(samples[:size]).argmax() : (count + 1) * size].astype(np.float64)
-    decay -= decay.sum() / len(decay)
-    return surprise(decay) < float(np.interp(count, BLOCKS, MAX_SURPRISE)) and is_inharmonic(decay, size)
-
-
-def surprise(decay: Array) -> float:
-    """The share of the power that earlier samples do not predict. For a few fading sines it is none."""
-    lags, times = (LAGS * len(decay)).astype(int), (TIMES * len(decay)).astype(int)
-    earlier, later = decay.take(times - lags[:, None]), decay[times]
-    power = later @ later + 1e-30
-    products = earlier @ earlier.T + 1e-6 * power * np.eye(len(lags))  # never singular
-    errors = later - np.linalg.solve(products, earlier @ later) @ earlier
-    return float(errors @ errors / power)
 
 
 def is_inharmonic(decay: Array, size: int) -> bool:

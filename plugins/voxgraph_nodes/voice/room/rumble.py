@@ -1,8 +1,10 @@
 """Taking out what lies below the voice: an offset, a drift, or the rumble of traffic and ventilation."""
 
+from typing import Annotated
+
 import numpy as np
 
-from voxgraph import Array, Audio, flag
+from voxgraph import Array, Audio, Range, flag
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.filtering import high_pass
 from voxgraph_nodes.signal.fourier import quick_size
@@ -17,14 +19,16 @@ CUTOFF_SHARE = 0.8  # of the voice's lowest pitch
 MAX_CUTOFF_HZ = 150
 # Less than this, relative to the loud parts, is usual in clean recordings and is left alone.
 MIN_OFFSET_DB = -32
-MIN_STEADY_DB = -22  # for three quarters of the time
 MIN_GUSTS_DB = -11  # for a fifth of the time
 
 
-def remove_rumble(audio: Audio) -> Audio:
+def remove_rumble(audio: Audio, *, least_db: Annotated[float, Range(-80, 0)] = -22) -> Audio:
     """Take out an offset, a drift and rumble below the voice. A recording with little of them is unchanged.
 
     Rumble that reaches up to the voice's own pitch is flagged.
+
+    Args:
+        least_db: Steady rumble is left in if it is further below the loud parts, as in many studios.
 
     >>> from voxgraph.testing import vowel
     >>> shifted = Audio(vowel().samples + 0.2, 16000)
@@ -38,15 +42,15 @@ def remove_rumble(audio: Audio) -> Audio:
     offset, loud = quantile(block_means(audio.samples, size), 0.5), loud_power(audio)
     if offset**2 > loud * power_ratio(MIN_OFFSET_DB):
         audio = Audio(audio.samples - offset, audio.rate)
-    if not rumbles(audio, RUMBLE_HZ, loud):
+    if not rumbles(audio, RUMBLE_HZ, loud, least_db):
         return audio
     own = range_of(find_voice(high_pass(audio, 2 * RUMBLE_HZ)))
     cutoff_hz = min(CUTOFF_SHARE * own.lowest_hz, MAX_CUTOFF_HZ) if own else RUMBLE_HZ
-    if not rumbles(audio, cutoff_hz, loud):
+    if not rumbles(audio, cutoff_hz, loud, least_db):
         return audio
     cleaned = high_pass(audio, cutoff_hz)
     # Just above the cutoff the voice has nothing, so a twelfth as much there is enough to matter.
-    if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 12):
+    if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 12, least_db):
         flag(f"rumble reaches the pitch of the voice. What lies below {cutoff_hz:.0f} Hz was taken out")
     return cleaned
 
@@ -55,10 +59,10 @@ def loud_power(audio: Audio) -> float:
     return quantile(block_powers(audio.samples, round(BLOCK_SECONDS * audio.rate)), 0.85)
 
 
-def rumbles(audio: Audio, below_hz: float, loud: float) -> bool:
-    """Whether there is much sound below a frequency, steadily or in gusts."""
+def rumbles(audio: Audio, below_hz: float, loud: float, least_db: float) -> bool:
+    """Whether there is much sound below a frequency, for three quarters of the time or in gusts."""
     powers = powers_below(audio, below_hz)
-    steady = quantile(powers, 0.25) > loud * power_ratio(MIN_STEADY_DB)
+    steady = quantile(powers, 0.25) > loud * power_ratio(least_db)
     return steady or quantile(powers, 0.8) > loud * power_ratio(MIN_GUSTS_DB)
 
 

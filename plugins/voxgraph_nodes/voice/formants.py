@@ -72,7 +72,7 @@ def formants_at(audio: Audio, times: Array, ceilings_hz: Sequence[float]) -> Arr
     hz = formants_and_bandwidths_at(audio, times, np.outer(NEAR_CEILINGS, ceilings_hz).ravel().tolist())
     hz = hz.reshape(len(NEAR_CEILINGS), len(ceilings_hz), len(times), 6)
     best = bandwidth_costs(hz).argmin(axis=0)
-    return np.take_along_axis(hz[..., :3], best[None, ..., None], axis=0)[0]
+    return np.asarray(np.take_along_axis(hz[..., :3], best[None, ..., None], axis=0)[0])
 
 
 def bandwidth_costs(hz: Array) -> Array:

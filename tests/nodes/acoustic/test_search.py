@@ -91,7 +91,8 @@ def test_expected_edges_are_the_mean_over_every_division(seed):
     scores, states = np.random.default_rng(seed).standard_normal((10, 4)), np.arange(4)
     divisions = np.array([(0, *inner, 10) for inner in combinations(range(1, 10), 3)])
     totals = np.array([scores[range(10), states.repeat(np.diff(edges))].sum() for edges in divisions])
-    found = expected_edges(scores, states, divisions[totals.argmax()])
+    longer = np.zeros((40, 9)), np.arange(8), np.arange(0, 41, 5)
+    found, _ = expected_edges([(scores, states, divisions[totals.argmax()]), longer])
     np.testing.assert_allclose(found, np.exp(totals - logsumexp(totals)) @ divisions)
 
 

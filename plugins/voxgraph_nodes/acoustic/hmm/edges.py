@@ -1,5 +1,7 @@
 """The expected time of each change of state, which is finer and steadier than the single best one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from voxgraph import Array
@@ -10,26 +12,45 @@ STEPS = np.arange(-REACH_FRAMES, REACH_FRAMES + 1)
 ORDERED = (np.arange(len(STEPS) + 1)[:, None, None] + STEPS[:, None] > STEPS).astype(np.float64)
 
 
-def expected_edges(scores: Array, states: Array, edges: Array) -> Array:
-    """Forward-backward over the edges of the best path, with its order of states held fixed.
+def expected_edges(paths: Sequence[tuple[Array, Array, Array]], scale: float = 1.0) -> list[Array]:
+    """Forward-backward over the edges of some best paths, with the order of their states held fixed.
 
     Moving an edge hands frames from one state to its neighbour, so a path's weight is a product of one
     factor for each edge, and the edges depend on each other only in that they must stay in order.
 
     Args:
-        states: State `states[i]` lasts from frame `edges[i]` until `edges[i + 1]`.
+        paths: Scores, states and edges. State `states[i]` lasts from frame `edges[i]` until `edges[i + 1]`.
+        scale: The weight of the scores.
     """
-    # Inner edges by the places that each may move to.
+    factors = [edge_factors(*path, scale) for path in paths]
+    lengths = [np.diff(edges) for _, _, edges in paths]
+    # Backward is forward along the mirror image.
+    passes = forward([*factors, *map(np.flip, factors)], [*lengths, *map(np.flip, lengths)])
+    expected = []
+    for (_, _, edges), own, ahead, behind in zip(paths, factors, passes, passes[len(paths) :]):
+        chances = ahead * own * np.flip(behind)
+        expected.append(edges + np.r_[0, chances @ STEPS / chances.sum(axis=1), 0])
+    return expected
+
+
+def edge_factors(scores: Array, states: Array, edges: Array, scale: float) -> Array:
+    """Inner edges by the places that each may move to: what moving it alone does to the path's weight."""
     places = edges[1:-1, None] + STEPS
     rows = np.clip(places - 1, 0, len(scores) - 1)
-    gains = np.cumsum(scores[rows, states[:-1, None]] - scores[rows, states[1:, None]], 1, np.float64)
+    gains = scale * np.cumsum(scores[rows, states[:-1, None]] - scores[rows, states[1:, None]], 1, np.float64)
     possible = (places > 0) & (places < len(scores))
-    factors = np.where(possible, np.exp(np.clip(gains - gains[:, REACH_FRAMES, None], -200, 200)), 0)
-    links = [ORDERED[gap] for gap in np.minimum(np.diff(edges[1:-1]), len(STEPS)).tolist()]
-    ahead, behind = factors.copy(), np.ones_like(factors)
-    for link, earlier, later in zip(links, ahead, ahead[1:]):
-        later *= link.dot(earlier) / earlier[REACH_FRAMES]
-    for link, factor, later, earlier in zip(links[::-1], factors[::-1], behind[::-1], behind[-2::-1]):
-        earlier[:] = (later * factor).dot(link) / later[REACH_FRAMES]
-    chances = ahead * behind
-    return np.asarray(edges + np.pad(chances @ STEPS / chances.sum(axis=1), 1))
+    return np.where(possible, np.exp(np.clip(gains - gains[:, REACH_FRAMES, None], -200, 200)), 0)
+
+
+def forward(factors: Sequence[Array], lengths: Sequence[Array]) -> list[Array]:
+    """For each place of each edge, the weight of the edges before it. The paths go side by side."""
+    # Edges by paths by places.
+    padded = np.ones((max(map(len, factors)), len(factors), len(STEPS), 1))
+    gaps = np.full(padded.shape[:2], len(STEPS))
+    for path, (own, frames) in enumerate(zip(factors, lengths)):
+        padded[: len(own), path, :, 0], gaps[: len(own), path] = own, np.minimum(frames[1:], len(STEPS))
+    weights = np.ones_like(padded)
+    for gap, factor, earlier, later in zip(gaps, padded, weights, weights[1:]):
+        sums = ORDERED.take(gap, axis=0) @ (earlier * factor)
+        np.divide(sums, sums[:, REACH_FRAMES, None], out=later)
+    return [weights[: len(own), path, :, 0] for path, own in enumerate(factors)]

@@ -5,7 +5,7 @@ skip, from one word's place to a later one's. And it may enter a gap, which is a
 fairly well. A word that was said badly would need both, and so is seldom left out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
@@ -110,11 +110,11 @@ class TranscriptGraph:
             if earlier.aside != word.aside:  # What follows an aside may also follow what came before it.
                 before_aside = ends = [*before_aside, *ends][:MOST_SOURCES] if earlier.aside else ends
             silences = [silence] * (states if 0 < number < len(words) else 1)
-            pause = graph.add(silences, dict.fromkeys(ends, 0.0))
+            late_start = {START: LATE_START_COST * number**0.5} if kind == "excerpt" else {}
+            pause = graph.add(silences, dict.fromkeys(ends, 0.0) | late_start)
             sources = [*ends, pause]
             if kind == "excerpt":
                 graph.exits.append(pause)
-                sources.append(graph.add([silence], {START: LATE_START_COST * number**0.5}))
             elif kind == "lenient":
                 hops = {
                     skips[at]: SKIPPED_PHONE_COST * (skipped[number] - skipped[at]) for at in hops_to(number)
@@ -139,8 +139,13 @@ class TranscriptGraph:
         return cls(graph, np.array(owners))
 
     def best(self, scores: Array) -> Visits:
-        [(nodes, edges, _)] = viterbi([(self.graph, scores)])
-        return Visits(np.array(self.graph.states)[nodes], self.words[nodes], edges)
+        return next(best_paths([self], [scores]))
+
+
+def best_paths(graphs: Sequence[TranscriptGraph], scores: Iterable[Array]) -> Iterator[Visits]:
+    """Several are found much sooner together than one by one."""
+    for own, (nodes, edges, _) in zip(graphs, viterbi(zip((own.graph for own in graphs), scores))):
+        yield Visits(np.array(own.graph.states)[nodes], own.words[nodes], edges)
 
 
 def hops_to(place: int) -> list[int]:

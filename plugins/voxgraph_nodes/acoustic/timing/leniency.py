@@ -6,7 +6,7 @@ search is repeated with that in mind. So a foreign accent or a poor recording lo
 worse throughout.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -14,7 +14,14 @@ import numpy as np
 
 from voxgraph import Array
 from voxgraph_nodes.acoustic.hmm.edges import expected_edges
-from voxgraph_nodes.acoustic.hmm.transcript_graph import GAP_COST, PAUSE, TranscriptGraph, Visits, Written
+from voxgraph_nodes.acoustic.hmm.transcript_graph import (
+    GAP_COST,
+    PAUSE,
+    TranscriptGraph,
+    Visits,
+    Written,
+    best_paths,
+)
 from voxgraph_nodes.acoustic.timing.anchors import PAUSE_COST, SILENT_FIT, pieces, with_open_pauses
 from voxgraph_nodes.signal.spans import runs
 
@@ -25,11 +32,20 @@ TIMES_TYPICAL = 2.3
 SAID_MARGIN = 2.5  # an aside was said if its frames cost at most so much more than a typical word's
 LONGEST_REMAINDER_FRAMES = 80
 MANY_WORDS = 200
+BATCH_PASSAGES = 32  # so many of like length are searched side by side
 HELD_FRAMES = 40  # no phone of running speech lasts so long, but a note of music does
 
 
+class Passage(NamedTuple):
+    """What lies between two cuts of an utterance."""
+
+    frames: slice
+    first_word: int
+    text: Sequence[Written]
+
+
 class Piece(NamedTuple):
-    """The best path between two cuts, with its frames and words counted as in the whole utterance.
+    """The best path through a passage, with its frames and words counted as in the whole utterance.
 
     Args:
         expected: The expected frame at which each visit starts.
@@ -50,48 +66,66 @@ def timed_visits(
     Args:
         trust: The weight of the evidence against the costs of leaving the text.
     """
-    silence, spans = evidence.shape[1] - 1, written_pieces(evidence, words, with_gaps)
 
-    def search(frames: slice, first_word: int, text: Sequence[Written], frame_cost: float) -> Piece:
-        scores = with_gap_column(evidence[frames], frame_cost)
-        graph = TranscriptGraph.of(text, silence, "lenient" if with_gaps else "strict")
-        path = graph.best(trust * scores)
-        expects_sound = any(word.is_note and (word.is_unlikely or not word.ways) for word in text)
-        while (
-            path.states.max() > silence and not expects_sound and (closed := remainders(path, scores)).any()
-        ):
-            scores[closed, -1] = scores[closed, silence]
-            path = graph.best(trust * scores)
-        path = path.take(np.diff(path.states, prepend=-1) != 0)
-        expected = expected_edges(EDGE_SCALE * scores, path.states, path.edges)
-        owners = np.where(path.words == PAUSE, PAUSE, path.words + first_word)
-        visits = Visits(np.minimum(path.states, silence), owners, path.edges + frames.start)
-        return Piece(visits, expected[:-1] + frames.start, -path.along(scores), path.states.max() > silence)
+    def search(wanted: Mapping[int, Passage], frame_cost: float) -> Iterator[tuple[int, Piece]]:
+        order = sorted(wanted, key=lambda number: len(evidence[wanted[number].frames]))
+        for start in range(0, len(order), BATCH_PASSAGES):
+            batch = [wanted[number] for number in order[start : start + BATCH_PASSAGES]]
+            yield from zip(order[start:], best_pieces(evidence, batch, frame_cost, with_gaps, trust))
 
-    found = [search(frames, own.start, words[own], PAUSE_COST) for frames, own in spans]
+    passages = dict(enumerate(passages_of(evidence, words, with_gaps)))
+    found = dict(sorted(search(passages, PAUSE_COST)))
     if with_gaps:
-        costs = word_costs(found, len(words))
-        typical = typical_cost(words, costs)
+        costs = word_costs(found.values(), len(words))
+        typical, doubted = typical_cost(words, costs), {}
         frame_cost = min(LEAST_GAP_FRAME_COST + TIMES_TYPICAL * typical, PAUSE_COST)
-        for number, ((frames, own), piece) in enumerate(zip(spans, found)):
-            # Where there is other sound, such as music, a part of it may fit an aside by chance.
-            text = words[own] if piece.has_gaps else with_asides_said(words[own], costs[own] - typical)
-            if any(word.aside for word in text) or largest_run(piece.costs - frame_cost) > GAP_COST:
-                found[number] = search(frames, own.start, text, frame_cost)
-    whole = Visits.join([piece.visits for piece in found])
+        for number, (frames, first_word, text) in passages.items():
+            if not found[
+                number
+            ].has_gaps:  # A part of other sound, such as music, may fit an aside by chance.
+                text = with_asides_said(text, costs[first_word:] - typical)
+            if any(word.aside for word in text) or largest_run(found[number].costs - frame_cost) > GAP_COST:
+                doubted[number] = Passage(frames, first_word, text)
+        found.update(search(doubted, frame_cost))
+    whole = Visits.join([piece.visits for piece in found.values()])
     changes = np.diff(whole.states, prepend=-1) != 0
-    expected = np.concatenate([piece.expected for piece in found])
+    expected = np.concatenate([piece.expected for piece in found.values()])
     return whole.take(changes), np.append(expected[changes], len(evidence))
 
 
-def written_pieces(evidence: Array, words: Sequence[Written], with_gaps: bool) -> list[tuple[slice, slice]]:
-    """The frames and words of the `pieces`. Asides are no anchors, unless they are most of the text."""
+def passages_of(evidence: Array, words: Sequence[Written], with_gaps: bool) -> Iterator[Passage]:
+    """What the `pieces` hold. Asides are no anchors, unless they are most of the text."""
     sure = [number for number, word in enumerate(words) if not word.aside]
     if len(words) > 2 * len(sure) + MANY_WORDS:
         sure = [number for number, word in enumerate(words) if word.ways]
     cuts = pieces(evidence, [words[number].ways for number in sure], with_room=not with_gaps)
     cuts = [(0, 0), *((frame, sure[word]) for frame, word in cuts[1:-1]), (len(evidence), len(words))]
-    return [(slice(start, stop), slice(first, last)) for (start, first), (stop, last) in pairwise(cuts)]
+    for (start, first), (stop, last) in pairwise(cuts):
+        yield Passage(slice(start, stop), first, words[first:last])
+
+
+def best_pieces(
+    evidence: Array, batch: Sequence[Passage], frame_cost: float, with_gaps: bool, trust: float
+) -> Iterator[Piece]:
+    """Search some passages side by side. A frame of a gap costs `frame_cost`."""
+    silence, paths = evidence.shape[1] - 1, []
+    scores = [with_gap_column(evidence[passage.frames], frame_cost) for passage in batch]
+    graphs = [TranscriptGraph.of(one.text, silence, "lenient" if with_gaps else "strict") for one in batch]
+    for passage, own, graph, path in zip(
+        batch, scores, graphs, best_paths(graphs, (trust * own for own in scores))
+    ):
+        expects_sound = any(word.is_note and (word.is_unlikely or not word.ways) for word in passage.text)
+        while path.states.max() > silence and not expects_sound and (closed := remainders(path, own)).any():
+            own[closed, -1] = own[closed, silence]
+            path = graph.best(trust * own)
+        paths.append(path.take(np.diff(path.states, prepend=-1) != 0))
+    expected = expected_edges(
+        [(own, path.states, path.edges) for own, path in zip(scores, paths)], EDGE_SCALE
+    )
+    for (frames, first_word, _), own, path, edges in zip(batch, scores, paths, expected):
+        owners = np.where(path.words == PAUSE, PAUSE, path.words + first_word)
+        visits = Visits(np.minimum(path.states, silence), owners, path.edges + frames.start)
+        yield Piece(visits, edges[:-1] + frames.start, -path.along(own), path.states.max() > silence)
 
 
 def with_gap_column(evidence: Array, frame_cost: float) -> Array:
@@ -106,7 +140,7 @@ def with_gap_column(evidence: Array, frame_cost: float) -> Array:
     return np.column_stack([scores, gap])
 
 
-def word_costs(found: Sequence[Piece], count: int) -> Array:
+def word_costs(found: Collection[Piece], count: int) -> Array:
     """The mean cost of each word's frames, which is infinite for a word that has none."""
     owners = np.concatenate([piece.visits.spread(piece.visits.words) for piece in found])
     costs, spoken = np.concatenate([piece.costs for piece in found]), owners != PAUSE

@@ -1,7 +1,6 @@
 """From a scorer's own labels, scale and frame rate to the log probability of each phone every 10 ms."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +9,7 @@ import numpy as np
 from voxgraph import Array, Audio, Frames, Scorer, Scores, ms
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.neural.network import exponentials, log_softmax
-from voxgraph_nodes.phones import ARPABET, TIMIT_VARIANTS, is_pause, is_vowel, unstressed
+from voxgraph_nodes.phones import ARPABET, TIMIT_VARIANTS, is_pause, is_vowel, letter_count, unstressed
 from voxgraph_nodes.signal.energy import energy
 from voxgraph_nodes.signal.framing import framing
 from voxgraph_nodes.signal.resampling import resample
@@ -96,8 +95,7 @@ def phones_of(labels: tuple[str, ...]) -> dict[str, str]:
 
 def looks_like_a_phone(name: str) -> bool:
     """Whether it is a vowel, or has one or two letters besides its diacritics and is not numbered."""
-    letters = sum(unicodedata.category(sign) in ("Ll", "Lu", "Lo") for sign in name)
-    return is_vowel(name) or (letters in (1, 2) and not any(map(str.isdecimal, name)))
+    return is_vowel(name) or (letter_count(name) in (1, 2) and not any(map(str.isdecimal, name)))
 
 
 def probabilities(scores: Array) -> Array:

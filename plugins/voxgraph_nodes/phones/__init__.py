@@ -8,6 +8,7 @@ from voxgraph_nodes.phones.labels import (
     TIMIT_VARIANTS,
     ipa,
     is_pause,
+    letter_count,
     plain,
     unstressed,
 )
@@ -25,6 +26,6 @@ from voxgraph_nodes.phones.splitting import split_ipa, without_delimiters
 
 __all__ = [
     "ARPABET", "BRITISH", "IPA_SPELLINGS", "KINDS", "TIMIT_VARIANTS", "Phone", "alphabet_of", "distance",
-    "ipa", "is_pause", "is_vowel", "kinds_of", "not_understood", "phones_in", "plain", "read_phones",
-    "respelt", "split_ipa", "unstressed", "without_delimiters",
+    "ipa", "is_pause", "is_vowel", "kinds_of", "letter_count", "not_understood", "phones_in", "plain",
+    "read_phones", "respelt", "split_ipa", "unstressed", "without_delimiters",
 ]  # fmt: skip

@@ -53,6 +53,11 @@ def is_pause(label: str) -> bool:
     return label.strip().upper() in PAUSES
 
 
+def letter_count(label: str) -> int:
+    """How many letters a label has besides its diacritics."""
+    return sum(unicodedata.category(sign) in ("Ll", "Lu", "Lo") for sign in label)
+
+
 def ipa(label: str) -> str:
     """An ARPAbet phone in IPA. Any other label stays as it is."""
     return IPA_SPELLINGS.get(plain(label), (label,))[0]

@@ -145,6 +145,24 @@ def test_a_long_vowel_of_another_accent_is_not_taken_for_other_sound(reading):
     assert_same_words(lenient, strict)
 
 
+@pytest.mark.parametrize("note", ["[laughs]", "th-"])
+def test_a_note_elsewhere_does_not_cut_such_a_vowel_short(reading, note):
+    english, text = voxgraph.load(DEMO / "accent.flac", Audio), reading.transcript.text
+    both = Audio(np.append(reading.samples, english.samples), 16000)
+    found = align(both, text=f"Ann: {text} {note}\nBea: {text}")
+    assert_same_words(found.words, align(both, text=f"{text} {text}", verbatim=True).words)
+
+
+@pytest.mark.parametrize("start", [32000, 38000])
+@pytest.mark.parametrize("note", ["[phone buzzes]", "(traffic)", "[hums]"])
+def test_a_note_is_not_placed_on_the_sound_that_it_describes(plain, halves, note, start):
+    (before, first), (after, second) = halves
+    sound = after[start : start + 7000][::-1]
+    found = align(Audio(np.concatenate([before, sound, after]), 16000), text=f"{first} {note} {second}")
+    assert list(found.words["word"]) == list(plain["word"])
+    assert note in list(found.left_out["text"])
+
+
 @pytest.mark.parametrize("before_pause", [True, False])
 def test_a_slow_vowel_that_is_not_the_lexicon_s_stays_in_its_word(before_pause):
     # The second word's last state sounds for 0.6 s like state 9, which no word has.

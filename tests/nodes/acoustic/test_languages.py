@@ -87,6 +87,27 @@ def test_a_word_that_a_foreign_lexicon_lacks_is_a_flagged_guess_in_its_alphabet(
     assert list(zip(found.guesses["word"], found.guesses["phones"])) == [(word, " ".join(phones))]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Der Lappen liegt auf dem Eisschrank",
+        "Je voudrais une baguette s'il vous plaît",
+        "Mi abuela tiene tres perros",
+    ],
+)
+def test_another_language_with_no_lexicon_is_flagged(sentence, text):
+    with pytest.warns(Doubt, match="may not be English.* lexicon=FILE"):
+        look_up_words(sentence, text=text)
+
+
+@pytest.mark.filterwarnings("error::voxgraph.Doubt")
+@pytest.mark.parametrize(
+    "text", ["Blorfing", "Then Zorblat and Quindlewick went home to see how their mother was"]
+)
+def test_a_few_unknown_words_are_no_sign_of_another_language(sentence, text):
+    assert any(word.guessed for word in look_up_words(sentence, text=text)[0].words)
+
+
 def test_labels_that_are_not_understood_are_listed(sentence, english):
     (word, phones), *rest = entries(english)
     with pytest.warns(Doubt, match=r"not understood, and were taken for any sound: ж\."):

@@ -65,6 +65,11 @@ def test_a_lexicon_reads_the_same_however_it_was_saved(tmp_path, content):
         ("Lappen\tlapən\tcloth\n", "line 1 has a column too many"),
         ("1\tat\tAE T\n", "line 1 has a column too many"),
         ("a 1 AX\nat 0.5\n", "line 2 is not one word and then its phones"),
+        ("lapən\tLappen\ndas\tdas\nliːkt\tliegt\n", "line 1 has its phones before its word"),
+        ("Word,IPA\n/lapen/,Lappen\n", "line 2 has its phones before"),
+        ("AX\ta\nK AE1 T\tcat\n", "line 2 has its phones before"),
+        ("T AH0 M AA1 T OW2 tomato\n", "line 1 has its phones before"),
+        ("s p ɐ sʲ i b ə,спасибо\n", "line 1 has its phones before"),
         ("\n", "empty"),
     ],
 )
@@ -89,6 +94,12 @@ def test_a_broken_lexicon_is_refused(tmp_path, text, message):
 def test_a_digit_that_is_a_phone_is_not_taken_for_a_probability(tmp_path, text, phones):
     (tmp_path / "words.txt").write_text(text)
     assert voxgraph.load(tmp_path / "words.txt", Lexicon)["x"] == [tuple(phones.split())]
+
+
+@pytest.mark.parametrize("line", ["ɔkɔ O k O", "ɔkɔ ɔ́kɔ̀", "光 g uang1", "to T UW1", "yes YES", "[noise] spn"])
+def test_a_word_that_looks_like_phones_is_not_taken_for_a_swapped_column(tmp_path, line):
+    (tmp_path / "words.txt").write_text(line, "utf-8")
+    assert voxgraph.load(tmp_path / "words.txt", Lexicon)[line.split()[0]]
 
 
 @given(st.dictionaries(st.text("abé'-ж", min_size=1, max_size=3), st.sampled_from(["x", "y z"]), min_size=1))

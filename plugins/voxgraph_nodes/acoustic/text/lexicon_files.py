@@ -9,7 +9,7 @@ from pathlib import Path
 import voxgraph
 from voxgraph import Format, Table
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.phones import not_understood, split_ipa, without_delimiters
+from voxgraph_nodes.phones import letter_count, not_understood, split_ipa, without_delimiters
 
 Row = tuple[int, str, str]  # a line's number, its word and its phones
 
@@ -32,7 +32,9 @@ FRACTIONS = re.compile(rf"(?:{FRACTION}(?:{FRACTION}|{WHOLE}){{3}}(?=.))?{FRACTI
 NUMBERS = re.compile(
     rf"(?:(?:{FRACTION}|(?=[01]\b){WHOLE})(?:(?:{FRACTION}|{WHOLE}){{3}}(?=.))?)?{FRACTION}*"
 )
-IPA_LETTER = re.compile("[\u0250-\u02af]")
+IPA_SIGN = re.compile("[\u0250-\u02afˈː]|^/.+/$")
+TRIED_ROWS = 1000
+SWAPPED_SHARE = 0.4  # of the rows, since a short word or plain IPA reads the same both ways
 VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 
 
@@ -81,6 +83,30 @@ def check_columns(rows: Sequence[Row], lines: Sequence[str]) -> None:
         )
 
 
+def check_order(rows: Sequence[Row], lines: Sequence[str]) -> None:
+    """Refuse a list whose phones come before its words, which would otherwise add no word at all."""
+    cells = {
+        number: re.split(r"[\s,;]+", f"{word} {phones}".strip()) for number, word, phones in rows[:TRIED_ROWS]
+    }
+    # Phones in one piece show by their letters, and spaced ones by being shorter than the word after them.
+    pairs = {number: own for number, own in cells.items() if len(own) == 2}
+    swapped = [
+        number for number, pair in pairs.items() if IPA_SIGN.search(pair[0]) and not IPA_SIGN.search(pair[1])
+    ]
+    for number, (*phones, word) in cells.items():
+        if (
+            len(phones) > 1
+            and letter_count(word) > max(2, *map(letter_count, phones))
+            and not not_understood(phones)
+        ):
+            swapped.append(number)
+    if len(swapped) > len(cells) * SWAPPED_SHARE:
+        raise ValueError(
+            f"line {swapped[0]} has its phones before its word: '{lines[swapped[0] - 1][:60]}'. Swap the "
+            "columns, or head them 'phones' and 'word' in that order"
+        )
+
+
 def with_spaces(rows: Sequence[Row]) -> Iterator[Row]:
     """A linguist's list has each word's IPA in one piece, and perhaps between slashes or brackets."""
     cells = [phones.strip() for _, _, phones in rows]
@@ -113,8 +139,9 @@ def read_lexicon(path: Path) -> Lexicon:
         rows = without_probabilities(list(plain_rows(lines)))
         check_columns(rows, lines)
         # A list of IPA alone serves a text that is written in IPA.
-        if not any(phones for _, _, phones in rows) and any(map(IPA_LETTER.search, lines)):
+        if not any(phones for _, _, phones in rows) and any(map(IPA_SIGN.search, lines)):
             rows = [(number, word, f"/{word}/") for number, word, _ in rows]
+    check_order(rows, lines)
     for number, word, phones in with_spaces(rows):
         if len(word.split()) == 1 and phones.split() and not {",", ";"} & set(phones):
             entries.append((VARIANT.sub("", word), tuple(phones.split())))

@@ -17,6 +17,7 @@ from voxgraph_nodes.phones import (
 )
 
 MOST_LISTED = 20
+MOST_GUESSED = 0.2  # English prose seldom lacks this share of its words, and German or French nearly always
 
 
 def given_phones(audio: Audio, column: str) -> list[str]:
@@ -45,14 +46,27 @@ def spelt_out(text: str, phones: Sequence[str]) -> Lexicon:
 
 def english_guesses(words: Sequence[Word], lexicon: Lexicon) -> dict[Word, Word]:
     """Those that a lexicon in IPA or SAMPA left to the English one, as guesses in its own alphabet."""
-    if (alphabet := alphabet_of(lexicon.phones)) == "arpabet":
-        return {}
-    guesses, own = {}, set(lexicon.phones)
+    guesses, own, alphabet = {}, set(lexicon.phones), alphabet_of(lexicon.phones)
     for word in dict.fromkeys(words):
         if not all(map(own.issuperset, word.pronunciations)):
             ways = tuple(tuple(respelt(phone, alphabet) for phone in way) for way in word.pronunciations)
             guesses[word] = replace(word, pronunciations=ways, guessed=True)
     if missing := list(dict.fromkeys(word.label for word in guesses if not word.aside)):
-        listed = " ".join(missing[:MOST_LISTED]) + (" ..." if len(missing) > MOST_LISTED else "")
-        flag(f"the lexicon lacks these words, so they were read as English: {listed}. Add them to it")
+        flag(
+            f"the lexicon lacks these words, so they were read as English: {listed(missing)}. Add them to it"
+        )
     return guesses
+
+
+def flag_other_language(words: Sequence[Word]) -> None:
+    """Read as English, another language fits its sound as well as a learner's English does."""
+    guessed = [word.label for word in words if word.guessed and not word.aside]
+    if len(set(guessed)) > 1 and len(guessed) > MOST_GUESSED * sum(not word.aside for word in words):
+        flag(
+            "the text may not be English, but these words were guessed as if it were: "
+            f"{listed(list(dict.fromkeys(guessed)))}. Give their pronunciations with lexicon=FILE"
+        )
+
+
+def listed(words: Sequence[str]) -> str:
+    return " ".join(words[:MOST_LISTED]) + (" ..." if len(words) > MOST_LISTED else "")

@@ -10,8 +10,14 @@ from voxgraph_nodes.acoustic.any_scorer import acoustic_model
 from voxgraph_nodes.acoustic.bundled import english_lexicon
 from voxgraph_nodes.acoustic.text.asides import read_with_asides
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.acoustic.text.other_languages import english_guesses, given_phones, spelt_out
+from voxgraph_nodes.acoustic.text.other_languages import (
+    english_guesses,
+    flag_other_language,
+    given_phones,
+    spelt_out,
+)
 from voxgraph_nodes.acoustic.text.words import Reader, Word
+from voxgraph_nodes.phones import alphabet_of
 from voxgraph_nodes.signal.voices import on_channel
 
 SHORTEST_SECONDS = 0.05  # of an utterance
@@ -69,9 +75,13 @@ def look_up_words(
     if given := given_phones(audio, phones_column):
         return utterances_of(audio, transcript, [spelt_out(transcript.text, given), *lexicons])
     found = utterances_of(audio, transcript, lexicons, asides=asides)
-    if lexicon is None or own is not None:
+    if own is not None:
         return found
-    guesses = english_guesses([word for utterance in found for word in utterance.words], lexicon)
+    words = [word for utterance in found for word in utterance.words]
+    if lexicon is None or alphabet_of(lexicon.phones) == "arpabet":
+        flag_other_language(words)
+        return found
+    guesses = english_guesses(words, lexicon)
     return [replace(one, words=tuple(guesses.get(word, word) for word in one.words)) for one in found]
 
 

@@ -1,13 +1,12 @@
 """Searching a long or untidy transcript, so that what has no counterpart does not move its neighbours.
 
 The first search leaves the text only where it fits very badly. It shows how well this recording's words fit
-as a rule. An aside that fits nearly as well was said. Where some other sound would be the better account, the
-search is repeated with that in mind. So a foreign accent or a poor recording loses no words, although it fits
-worse throughout.
+as a rule. Where there are asides, or some other sound would be the better account, the search is repeated
+with that in mind. So a foreign accent or a poor recording loses no words, although it fits worse throughout.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +28,6 @@ EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an ed
 # A frame in a gap costs this much, and so many times what a frame of a typical word does.
 LEAST_GAP_FRAME_COST = 1.0
 TIMES_TYPICAL = 2.3
-SAID_MARGIN = 2.5  # an aside was said if its frames cost at most so much more than a typical word's
 LONGEST_REMAINDER_FRAMES = 80
 MANY_WORDS = 200
 BATCH_PASSAGES = 32  # so many of like length are searched side by side
@@ -76,16 +74,15 @@ def timed_visits(
     passages = dict(enumerate(passages_of(evidence, words, with_gaps)))
     found = dict(sorted(search(passages, PAUSE_COST)))
     if with_gaps:
-        costs = word_costs(found.values(), len(words))
-        typical, doubted = typical_cost(words, costs), {}
-        frame_cost = min(LEAST_GAP_FRAME_COST + TIMES_TYPICAL * typical, PAUSE_COST)
-        for number, (frames, first_word, text) in passages.items():
-            if not found[
-                number
-            ].has_gaps:  # A part of other sound, such as music, may fit an aside by chance.
-                text = with_asides_said(text, costs[first_word:] - typical)
-            if any(word.aside for word in text) or largest_run(found[number].costs - frame_cost) > GAP_COST:
-                doubted[number] = Passage(frames, first_word, text)
+        frame_cost = min(
+            LEAST_GAP_FRAME_COST + TIMES_TYPICAL * typical_cost(found.values(), words), PAUSE_COST
+        )
+        doubted = {}
+        for number, piece in found.items():
+            # Where there is other sound, such as music, a part of it may fit an aside by chance.
+            passage = passages[number] if piece.has_gaps else with_asides_said(passages[number], piece.visits)
+            if any(word.aside for word in passage.text) or largest_run(piece.costs - frame_cost) > GAP_COST:
+                doubted[number] = passage
         found.update(search(doubted, frame_cost))
     whole = Visits.join([piece.visits for piece in found.values()])
     changes = np.diff(whole.states, prepend=-1) != 0
@@ -114,8 +111,7 @@ def best_pieces(
     for passage, own, graph, path in zip(
         batch, scores, graphs, best_paths(graphs, (trust * own for own in scores))
     ):
-        expects_sound = any(word.is_note and (word.is_unlikely or not word.ways) for word in passage.text)
-        while path.states.max() > silence and not expects_sound and (closed := remainders(path, own)).any():
+        while path.states.max() > silence and (closed := remainders(path, own, passage.text)).any():
             own[closed, -1] = own[closed, silence]
             path = graph.best(trust * own)
         paths.append(path.take(np.diff(path.states, prepend=-1) != 0))
@@ -140,43 +136,38 @@ def with_gap_column(evidence: Array, frame_cost: float) -> Array:
     return np.column_stack([scores, gap])
 
 
-def word_costs(found: Collection[Piece], count: int) -> Array:
-    """The mean cost of each word's frames, which is infinite for a word that has none."""
+def typical_cost(found: Collection[Piece], words: Sequence[Written]) -> float:
+    """The mean cost of a typical word's frames. Most of the words may be wrong, but not the best third."""
     owners = np.concatenate([piece.visits.spread(piece.visits.words) for piece in found])
     costs, spoken = np.concatenate([piece.costs for piece in found]), owners != PAUSE
-    sums, frames = np.bincount(owners[spoken], costs[spoken], count), np.bincount(owners[spoken], None, count)
-    return np.where(frames, sums / frames.clip(1), np.inf)
-
-
-def typical_cost(words: Sequence[Written], costs: Array) -> float:
-    """Most of the words may be wrong, but not the best third of them."""
-    placed = sorted(cost for word, cost in zip(words, costs.tolist()) if cost < np.inf and not word.aside)
+    sums, frames = np.bincount(owners[spoken], costs[spoken]), np.bincount(owners[spoken])
+    placed = sorted(sums[word] / frames[word] for word in np.flatnonzero(frames) if not words[word].aside)
     return float(placed[len(placed) // 3]) if placed else 0.0
 
 
-def with_asides_said(words: Sequence[Written], excesses: Array) -> list[Written]:
-    """The asides that fit well enough become ordinary words, unless they are unlikely ones.
-
-    Args:
-        excesses: What each word costs above a typical one.
-    """
-    settled: list[Written] = []
-    for aside, run in groupby(words, lambda word: word.aside):
-        own = list(run)
-        excess = excesses[len(settled) : len(settled) + len(own)].mean()
-        if aside and not own[0].is_unlikely and excess <= SAID_MARGIN:
-            own = [word._replace(aside=None) for word in own]
-        settled += own
-    return settled
+def with_asides_said(passage: Passage, visits: Visits) -> Passage:
+    """The asides that were placed become ordinary words, unless they are unlikely ones."""
+    placed = set(visits.words.tolist())
+    text = [
+        word._replace(aside=None) if word.aside and number in placed and not word.is_unlikely else word
+        for number, word in enumerate(passage.text, passage.first_word)
+    ]
+    return passage._replace(text=text)
 
 
-def remainders(path: Visits, scores: Array) -> Array:
+def remainders(path: Visits, scores: Array, text: Sequence[Written]) -> Array:
     """Where a gap beats a pause, in each short sound that is joined to a word but was left to a gap.
 
-    Such a sound is the rest of a word that was said slowly or in another accent, as in an English "bath".
+    Such a sound is the rest of a word that was said slowly or in another accent, as in an English "bath",
+    unless a note announces it in that very place.
     """
     pause, gap = scores[:, -2:].T
-    in_word, in_gap = path.spread(path.words != PAUSE), path.spread(path.states == scores.shape[1] - 1)
+    # A visit is announced by the notes of a sound that stand between the words on either side of it.
+    notes = np.cumsum([0, *(word.is_note and (word.is_unlikely or not word.ways) for word in text)])
+    is_word = path.words != PAUSE
+    following = np.minimum.accumulate(np.where(is_word, path.words, len(text))[::-1])[::-1]
+    is_announced = notes[following] > notes[np.maximum.accumulate(path.words) + 1]
+    in_word, in_gap = path.spread(is_word), path.spread((path.states == scores.shape[1] - 1) & ~is_announced)
     found = np.zeros(len(scores), bool)
     for start, stop in zip(*runs(~in_word & (pause < SILENT_FIT))):
         if stop - start < LONGEST_REMAINDER_FRAMES and in_word[max(start - 1, 0) : stop + 1].any():

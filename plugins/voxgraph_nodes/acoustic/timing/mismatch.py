@@ -9,6 +9,7 @@ from voxgraph import Array, Audio, flag
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE
 from voxgraph_nodes.acoustic.inventory import SILENCE
 from voxgraph_nodes.acoustic.recognition import is_steady
+from voxgraph_nodes.acoustic.text.other_languages import listed
 from voxgraph_nodes.acoustic.timing.boundaries import fine_bands
 from voxgraph_nodes.acoustic.timing.phone_path import Agreement, PhonePath, word_slices
 from voxgraph_nodes.signal.spans import merged, moving_sums
@@ -40,8 +41,8 @@ def without_unsaid_utterances(paths: Sequence[PhonePath], audio: Audio, least: f
 def flag_unsaid(paths: Sequence[PhonePath]) -> None:
     words = (pair for path in paths for pair in zip(path.utterance.words, path.heard))
     if unsaid := [word.label for word, is_heard in words if not (is_heard or word.aside)]:
-        listed = " ".join(unsaid[:MOST_LISTED]) + (" ..." if len(unsaid) > MOST_LISTED else "")
-        flag(f"the sound does not match the text: left out {len(unsaid)} of its words as unsaid: {listed}")
+        count = len(unsaid)
+        flag(f"the sound does not match the text: left out {count} of its words as unsaid: {listed(unsaid)}")
 
 
 def flag_mismatch(paths: Sequence[PhonePath], rate: int, least: float) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +12,7 @@ from voxgraph import Array, Audio, Range, Scores, flag, internal
 from voxgraph_nodes.acoustic.borrowing import phones_of, with_nearest_phones
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, Visits, Written, check_room
 from voxgraph_nodes.acoustic.inventory import SILENCE, phone_numbers, same_phone
-from voxgraph_nodes.acoustic.model import STATES
+from voxgraph_nodes.acoustic.model import STATES, state_count
 from voxgraph_nodes.acoustic.text.asides import unlikely_asides
 from voxgraph_nodes.acoustic.text.given_phones import with_phones
 from voxgraph_nodes.acoustic.text.lexicon import Pronunciation
@@ -26,6 +27,7 @@ from voxgraph_nodes.phones import alphabet_of
 
 LEAST_BEST_POSTERIOR = 0.4  # a frame's likeliest phone counts as at least this, or noise would fit anything
 FEWEST_SAID = 4  # with fewer words heard of a text that is too long for its sound, it is the wrong text
+LEAST_ASIDE_SHARE = 0.4  # of the mean confidence of the other words
 FOREIGN_TRUST = 0.4  # borrowed sounds, and lexicons with no weak forms, fit worse words that were said
 
 Spellings = dict[tuple[int, ...], Pronunciation]  # a word's pronunciations, by the numbers of their phones
@@ -115,7 +117,9 @@ def utterance_path(
     if len(word_slices(visits.words)) < FEWEST_SAID:
         check_room(needed, len(scores.states), clock.step)
 
-    starts_phone = visits.states % STATES == 0
+    if any(word.aside for word in words):
+        visits = without_unsaid_asides(visits, words, scores.phones)
+    starts_phone = (visits.states % STATES == 0) & (np.diff(visits.states, prepend=-1) != 0)
     edges = clock.times(frame_edges[np.append(starts_phone, True)] - 0.5)
     edges[0], edges[-1] = 0, (utterance.end_sample - utterance.start_sample) / rate
     visits = visits.take(starts_phone)
@@ -124,6 +128,22 @@ def utterance_path(
         phones[own] = spellings[utterance.words[visits.words[own.start]]][tuple(numbers[own])]
     by_word, by_frame = confidences(visits, scores.phones, utterance.start_sample / rate)
     return PhonePath(utterance, tuple(phones), visits.words, edges, by_word, by_frame, for_training)
+
+
+def without_unsaid_asides(visits: Visits, words: Sequence[Written], posteriors: Scores) -> Visits:
+    """An aside becomes a pause if it fits far worse than the text does: it was laid on some other sound.
+
+    The search cannot tell, because it may hurry through every phone but the one that fits.
+    """
+    by_word, _ = confidences(visits.take(visits.states % STATES == 0), posteriors, 0)
+    fits = dict(zip(np.unique(visits.words[visits.words != PAUSE]).tolist(), by_word.tolist()))
+    least = LEAST_ASIDE_SHARE * np.mean([fit for word, fit in fits.items() if not words[word].aside] or 0)
+    asides = (list(run) for aside, run in groupby(fits, lambda word: words[word].aside) if aside)
+    unsaid = [word for run in asides if np.mean([fits[word] for word in run]) < least for word in run]
+    is_pause, silence = np.isin(visits.words, unsaid), state_count(posteriors.columns) - 1
+    return Visits(
+        np.where(is_pause, silence, visits.states), np.where(is_pause, PAUSE, visits.words), visits.edges
+    )
 
 
 def confidences(phones: Visits, posteriors: Scores, start_seconds: float) -> tuple[Array, Agreement]:

@@ -84,8 +84,8 @@ def utterances(count, shortest, longest):
 def dense(graph, scores):
     """The start, moves and log scores of a general HMM."""
     moves = np.eye(len(graph.states) + 1, len(graph.states))
-    for node, sources in enumerate(graph.sources):
-        moves[list(sources), node] = 1
+    for node in range(len(graph.states)):
+        moves[list(graph.sources(node)), node] = 1
     heard = scores[:, graph.states].astype(np.float64, order="C")
     heard[-1, np.setdiff1d(range(len(graph.states)), graph.exits)] = -np.inf
     return moves[START], moves[:START], heard

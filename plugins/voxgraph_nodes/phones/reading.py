@@ -38,15 +38,15 @@ class Phone:
             return "vowel"
         return "affricate" if manners[:2] == ["stop", "fricative"] else "".join(manners[:1])
 
-    @property
+    @cached_property
     def is_vowel(self) -> bool:
         return self.manner == "vowel"
 
-    @property
+    @cached_property
     def has_release(self) -> bool:
         return self.manner in ("stop", "affricate")
 
-    @property
+    @cached_property
     def voiced(self) -> bool:
         return any(sound.voiced for sound in self.sounds[:1])
 

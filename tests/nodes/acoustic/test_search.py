@@ -29,10 +29,10 @@ def every_path(graph, scores):
     paths = [((START,), 0.0)]
     for frame in scores:
         paths = [
-            ((*path, node), score + frame[state] - graph.sources[node].get(path[-1], 0))
+            ((*path, node), score + frame[state] - graph.sources(node).get(path[-1], 0))
             for path, score in paths
             for node, state in enumerate(graph.states)
-            if node == path[-1] or path[-1] in graph.sources[node]
+            if node == path[-1] or path[-1] in graph.sources(node)
         ]
     return {path[1:]: score for path, score in paths if path[-1] in graph.exits}
 

@@ -25,31 +25,34 @@ class Graph:
 
     Args:
         states: The column of the scores that each node reads.
-        sources: The nodes from which each may be entered, or `START`, with what a path pays to come so.
+        entries: For some nodes, those from which they are entered, or `START`, with what a path pays to come
+            so. Any other node is entered from the one before it, at no cost.
         exits: The nodes in which a path may end.
     """
 
     states: list[int] = field(default_factory=list)
-    sources: list[Mapping[int, float]] = field(default_factory=list)
+    entries: dict[int, Mapping[int, float]] = field(default_factory=dict)
     exits: list[int] = field(default_factory=list)
 
     def add(self, states: Sequence[int], sources: Mapping[int, float]) -> int:
         """Append nodes in a row, of which the first is entered from `sources`. Give the last one's number."""
-        first = len(self.states)
+        self.entries[len(self.states)] = sources
         self.states += states
-        self.sources += [sources, *({node: 0.0} for node in range(first, len(self.states) - 1))]
         return len(self.states) - 1
+
+    def sources(self, node: int) -> Mapping[int, float]:
+        return self.entries.get(node, {node - 1: 0.0})
 
     def mirrored(self) -> "Graph":
         """The same paths backwards, without the costs of starting."""
         last = len(self.states) - 1
         targets: list[dict[int, float]] = [{} for _ in range(last + 2)]
-        for node, sources in enumerate(self.sources):
-            for source, cost in sources.items():
+        for node in range(last + 1):
+            for source, cost in self.sources(node).items():
                 targets[source][last - node] = cost
         for node in self.exits:
             targets[node][START] = 0.0
-        return Graph(self.states[::-1], [*targets[-2::-1]], list(targets[START]))
+        return Graph(self.states[::-1], dict(enumerate(targets[-2::-1])), list(targets[START]))
 
 
 Search = tuple[Graph, Array]  # with its log scores, frames by states
@@ -94,16 +97,19 @@ def sweep(
     for (graph, scores), part in zip(batch, parts):
         for start in range(0, len(scores), FILLED_FRAMES):
             part[start : start + FILLED_FRAMES] = scores[start : start + FILLED_FRAMES].take(graph.states, 1)
-    # Every arc, with its nodes numbered across the batch: a start, a shift by one node, or a jump.
-    entries = [sources for graph, _ in batch for sources in graph.sources]
-    targets = np.repeat(np.arange(len(entries)), list(map(len, entries)))
+    # The listed arcs, with their nodes numbered across the batch: a start, a shift by one node, or a jump.
+    entered = [first + node for first, (graph, _) in zip(firsts.tolist(), batch) for node in graph.entries]
+    entries = [sources for graph, _ in batch for sources in graph.entries.values()]
+    targets = np.repeat(entered, list(map(len, entries)))
     sources = np.array([source for sources in entries for source in sources])
     gains = -np.array([cost for sources in entries for cost in sources.values()], lattice.dtype)
     opens = sources == START
     sources += np.repeat(firsts[:-1], np.diff(firsts))[targets]
     shifts = ~opens & (sources == targets - 1)
     # `opening` and `linked` are -inf where no path may start or shift into a node.
-    opening, linked, arriving = np.full((3, len(entries)), -np.inf, lattice.dtype)
+    opening, arriving = np.full((2, firsts[-1]), -np.inf, lattice.dtype)
+    linked = np.zeros_like(opening)
+    linked[entered] = -np.inf
     opening[targets[opens]], linked[targets[shifts]] = gains[opens], gains[shifts]
     lattice[0] += opening
     sources, targets, gains = (values[~opens & ~shifts] for values in (sources, targets, gains))
@@ -122,15 +128,16 @@ def trace(graph: Graph, lattice: Array) -> tuple[Array, Array, float]:
     score, node = lattice.data, graph.exits[lattice[-1, graph.exits].argmax()]
     if (total := float(lattice[-1, node])) == -np.inf:
         raise ValueError(NO_PATH)
-    nodes, edges = [node], [len(lattice)]
+    nodes, edges, arcs = [node], [len(lattice)], graph.sources(node).items()
     for frame in range(len(lattice) - 2, -1, -1):
-        best = float(score[frame, node])
-        for source, cost in graph.sources[node].items():
+        best = score[frame, node]
+        for source, cost in arcs:
             if source != START and (paid := score[frame, source] - cost) > best:
                 node, best = source, paid
         if node != nodes[-1]:
             nodes.append(node)
             edges.append(frame + 1)
+            arcs = graph.sources(node).items()
     return np.array(nodes[::-1]), np.array([0, *edges[::-1]]), total
 
 

@@ -5,6 +5,7 @@ mean of the moments near it, weighted by those scores. It learnt from English, a
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +25,7 @@ SPREAD_SECONDS = 0.02  # about how far the earlier steps' boundaries lie from th
 REACH_STEPS = 16  # to either side, which is four times that
 
 
+@lru_cache(maxsize=4096)
 def sound_kind(phone: Phone) -> int:
     if is_pause(phone.label):
         return SOUND_KINDS.index("pause")

@@ -130,7 +130,7 @@ def trace(graph: Graph, lattice: Array) -> tuple[Array, Array, float]:
         raise ValueError(NO_PATH)
     nodes, edges, arcs = [node], [len(lattice)], graph.sources(node).items()
     for frame in range(len(lattice) - 2, -1, -1):
-        best = score[frame, node]
+        best: float = score[frame, node]
         for source, cost in arcs:
             if source != START and (paid := score[frame, source] - cost) > best:
                 node, best = source, paid

@@ -14,7 +14,7 @@ from voxgraph_nodes.validation import check_array
 
 STRIDE = 3  # frames to a step
 NEIGHBOURS = (-1, 0, 1)  # the steps that a convolution sees
-BLOCK_FRAMES = 512 * STRIDE
+BLOCK_FRAMES = 384 * STRIDE
 LEAST_POWER = 1e-5  # keeps a row of zeros from being divided by 0
 
 

@@ -142,7 +142,9 @@ def typical_cost(found: Collection[Piece], words: Sequence[Written]) -> float:
     owners = np.concatenate([piece.visits.spread(piece.visits.words) for piece in found])
     costs, spoken = np.concatenate([piece.costs for piece in found]), owners != PAUSE
     sums, frames = np.bincount(owners[spoken], costs[spoken]), np.bincount(owners[spoken])
-    placed = sorted(sums[word] / frames[word] for word in np.flatnonzero(frames) if not words[word].aside)
+    placed = sorted(
+        sums[word] / frames[word] for word in np.flatnonzero(frames).tolist() if not words[word].aside
+    )
     return float(placed[len(placed) // 3]) if placed else 0.0
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voxgraph.formats.labels.line_formats import TIMIT_RATE, read_timit
 from voxgraph.formats.labels.speakers import speech_tiers
-from voxgraph.formats.labels.tiers import labelled, phone_tier
+from voxgraph.formats.labels.tiers import find_phones, labelled, phone_tier
 from voxgraph.formats.labels.transcripts import (
     TEXT_SUFFIXES,
     is_timed,
@@ -98,10 +98,10 @@ def _read_sidecars(
                     found = read(path) if span == WHOLE else _read_labels_once(path, read)
                 found = _fit_to_audio(found, audio, span)
                 # The same speech in a second format is not a second speaker's.
-                if phone_tier(found) is not None or not speech_tiers(Tiers(tuple(tiers))):
+                has_phones = find_phones(found) is not None
+                if has_phones or not speech_tiers(Tiers(tuple(tiers))):
                     tiers += found
-                if tier_name or phone_tier(found) is not None:
-                    wants_labels = False
+                wants_labels = wants_labels and not (tier_name or has_phones)
         except (ValueError, OSError) as error:
             # Flags are cached by content, so this one holds no folder.
             flag(f"{path.name} beside it was not used: {str(error).replace(str(path), 'it')}")

@@ -61,11 +61,15 @@ def sole_tier(tiers: Tiers, excluding: Iterable[str] = ()) -> Segments | None:
     return found[0] if len(found) == 1 and role_of(found[0]) not in excluding else None
 
 
+def find_phones(tiers: Tiers) -> Segments | None:
+    """The tier that is named for phones, or else the only one, unless that is named for words."""
+    tier = find_tier(tiers, (*PHONE_TIER_NAMES, DEFAULT_TIER_NAME))
+    return sole_tier(tiers, excluding=TEXT_TIER_NAMES) if tier is None else tier
+
+
 def phone_tier(tiers: Tiers, name: str = "") -> Segments | None:
     """The labelled intervals of the tier of phones. HTK's `k-ae+t` and HTS's full contexts become `ae`."""
-    tier = tiers[name] if name else find_tier(tiers, (*PHONE_TIER_NAMES, DEFAULT_TIER_NAME))
-    if tier is None:
-        tier = sole_tier(tiers, excluding=TEXT_TIER_NAMES)
+    tier = tiers[name] if name else find_phones(tiers)
     if tier is None:
         return None
     tier = labelled(tier)

@@ -15,14 +15,11 @@ from voxgraph.formats.labels.transcripts import (
     tiers_transcript,
 )
 from voxgraph.formats.last_file import cache_last_file
-from voxgraph.formats.sound.span import WHOLE, Span
+from voxgraph.formats.sound.span import LENGTH_TOLERANCE_SECONDS, WHOLE, Span
 from voxgraph.formats.text import read_text
 from voxgraph.values.audio import Audio, Recording
 from voxgraph.values.doubt import flag
 from voxgraph.values.segments import Segments, Tiers, Transcript, cropped
-
-# Labels may outlast their sound by this much, because decoders of MP3 disagree on its length.
-MAX_OVERRUN_SECONDS = 0.25
 
 LabelReader = Callable[[Path], Tiers]
 _read_labels_once = cache_last_file(lambda path, read: read(path))
@@ -119,7 +116,7 @@ def _timit_rate(path: Path, audio: Audio, span: Span) -> int:
 
     def misfit(rate: int) -> tuple[bool, float]:
         overrun = read_timit(path, rate).tiers[0].duration - audio.duration
-        return overrun > MAX_OVERRUN_SECONDS, abs(overrun)
+        return overrun > LENGTH_TOLERANCE_SECONDS, abs(overrun)
 
     return min(audio.rate, TIMIT_RATE, key=misfit)
 
@@ -128,6 +125,6 @@ def _fit_to_audio(tiers: Tiers, audio: Recording, span: Span) -> Tiers:
     """Put the tiers on the clock of the stretch that was read, with its exact duration."""
     if span == WHOLE:
         last = max((float(labelled(tier).ends.max(initial=0)) for tier in tiers), default=0.0)
-        if last > audio.duration + MAX_OVERRUN_SECONDS:
+        if last > audio.duration + LENGTH_TOLERANCE_SECONDS:
             flag(f"its labels run to {last:g} s, but its sound lasts {audio.duration:g} s. Are they its own?")
     return cropped(tiers, span.start + audio.lag_of(tiers), audio.duration)

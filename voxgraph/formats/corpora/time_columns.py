@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from voxgraph.formats.corpora.rows import Row
 from voxgraph.formats.sound.reading import stated_seconds
-from voxgraph.formats.sound.span import MAX_OVERRUN_SECONDS, seconds
+from voxgraph.formats.sound.span import LENGTH_TOLERANCE_SECONDS, MAX_OVERRUN_SECONDS, seconds
 from voxgraph.formats.tables.typed_cells import cell_text
 
 # By role, in order of preference. After an `onset`, an `offset` is the end.
@@ -34,8 +34,6 @@ CLINICAL_NAMES = {"onset", "duration"}
 TIME_OF_DAY = re.compile(r"(?:0?[6-9]|1\d|2[0-3]):[0-5]\d(?::[0-5]\d)?")
 MISSING = {"", "na", "nan", "n/a"}
 SAMPLED_ROWS = 50
-# Programs disagree on the length of a compressed file by this much.
-LENGTH_TOLERANCE_SECONDS = 0.25
 ADVICE = "To cut, give `start` and `end` in seconds. Otherwise use another name"
 
 

@@ -13,6 +13,7 @@ import av
 import numpy as np
 
 from voxgraph.formats.sound.blocks import BLOCK_SAMPLES, DAMAGED, Block
+from voxgraph.formats.sound.span import LENGTH_TOLERANCE_SECONDS
 from voxgraph.values.doubt import flag
 
 # These formats name other files or addresses. FFmpeg gets none of them, and no protocol with which to follow.
@@ -26,8 +27,6 @@ TAG_OPTIONS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version_
 # Browsers' timestamps waver, so a smaller jump is no gap. A far larger one is a clock that was reset.
 MIN_GAP_SECONDS = 0.1
 MAX_GAP_SECONDS = 600
-# A stated length may count the codec's delay and padding.
-MAX_SHORTFALL_SECONDS = 0.25
 # Half a frame at the start of a stream, or a tag at the end of an MP3, spoils up to this many packets.
 MAX_STRAY_PACKETS = 2
 # Other data can pass for one packet of sound, but not for this many.
@@ -156,7 +155,7 @@ def _shortfall(media: Any, track: Any, last_packets: dict[int, Any], sound_bytes
         return 0.0
     stated_for_track = float((track.duration or 0) * track.time_base)
     missing = max(stated - max(ends.values()), stated_for_track - ends[track.index])
-    return missing if missing > MAX_SHORTFALL_SECONDS else 0.0
+    return missing if missing > LENGTH_TOLERANCE_SECONDS else 0.0
 
 
 def _with_silence_before(frames: Iterator[Any], origin: float | None) -> Iterator[tuple[float, Any]]:

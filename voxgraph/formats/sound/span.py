@@ -8,6 +8,7 @@ from voxgraph.values.audio import Audio
 from voxgraph.values.duration import Duration
 
 MAX_OVERRUN_SECONDS = 0.05  # A rounded time may pass the end of its recording by this much.
+LENGTH_TOLERANCE_SECONDS = 0.25  # Programs disagree on the length of a compressed file by this much.
 
 
 class Span(NamedTuple):

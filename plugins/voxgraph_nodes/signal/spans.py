@@ -1,7 +1,7 @@
 """Stretches of samples or of frames: cutting them out, finding them and working through them."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from voxgraph_nodes.signal.blocks import in_blocks
 
 BLOCK_SAMPLES = 1 << 18  # a block of windows, and what is made from it, stays in the processor's cache
 BLOCK_ROWS = 4096
-LARGE_BLOCK = 40_000  # With fewer values, `small_buffers` costs more than it saves.
 GROUP = 16
 TRIANGLE = np.tri(GROUP).T.copy()
 
@@ -46,17 +45,15 @@ def small_buffers() -> Iterator[None]:
 
 
 def by_blocks(kernel: Callable[[Array], Array], windows: Array, rows: Array | None = None) -> Array:
-    """A kernel's row for each window, or for the numbered ones, a megabyte at a time on each core."""
-    size = min(max(8, BLOCK_SAMPLES // windows.shape[1]), BLOCK_ROWS)
+    """A kernel's row for each window, or for the numbered ones, two megabytes at a time on each core."""
+    size = min(max(8, 2 * BLOCK_SAMPLES // windows.shape[1]), BLOCK_ROWS)
     chosen = windows if rows is None else rows
 
     def found_in(part: Array) -> Array:
-        block = part if rows is None else windows[part]
-        with small_buffers() if block.size > LARGE_BLOCK else nullcontext():
-            return kernel(block)
+        with small_buffers():
+            return kernel(part if rows is None else windows[part])
 
-    # Two blocks would not repay the start of a thread.
-    return found_in(chosen) if len(chosen) <= 2 * size else in_blocks(found_in, chosen, size=size)
+    return found_in(chosen) if len(chosen) <= size else in_blocks(found_in, chosen, size=size)
 
 
 def moving_sums(values: Array, length: int) -> Array:

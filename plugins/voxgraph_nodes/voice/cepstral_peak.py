@@ -58,7 +58,9 @@ def prominence(windows: Array, rate: int, floor_hz: float, ceiling_hz: float) ->
     cepstrum = np.square(inverse(np.log(power + TINY), 2 * len(hz) - 2)[:, : len(hz)])
     # From here on, column 0 is the quefrency at which the trend starts.
     first, span = round(TREND_FROM_SECONDS * per_second), round(SMOOTHING_SECONDS * per_second)
-    level = np.log(moving_sum(cepstrum[:, first - span // 2 :], span) + TINY)
+    # The sum of each `span` columns. A cumulative sum would round away the small values that come late.
+    sums = np.correlate(np.append(cepstrum, np.zeros(span, np.float32)), np.ones(span, np.float32))
+    level = np.log(sums[:-1].reshape(cepstrum.shape)[:, first - span // 2 : len(hz) - span + 1] + TINY)
     low, high = int(per_second / ceiling_hz) - first, int(per_second / floor_hz) - first
     rows, best = np.arange(len(level)), level[:, low : high + 1].argmax(axis=1) + low
     offset, height = vertex(level[rows, best - 1], level[rows, best], level[rows, best + 1])
@@ -67,15 +69,6 @@ def prominence(windows: Array, rate: int, floor_hz: float, ceiling_hz: float) ->
     slope, intercept = robust_line(level[:, ::stride])
     decibels = 10 / np.log(10) * (height - intercept - slope * (best + offset) / stride)
     return np.where((windows != windows[:, :1]).any(axis=1), decibels, np.nan).astype(np.float32)
-
-
-def moving_sum(rows: Array, span: int) -> Array:
-    """The sum of each `span` columns. A cumulative sum would round away the small values that come late."""
-    count = rows.shape[1] - span + 1
-    total = rows[:, :count].copy()
-    for shift in range(1, span):
-        total += rows[:, shift : shift + count]
-    return total
 
 
 def robust_line(rows: Array) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from voxgraph import Array, Audio
 from voxgraph_nodes.signal.spans import by_blocks, means
+from voxgraph_nodes.voice.remembering import remembered
 
 BLOCK_SECONDS = 0.05
 # A bang, such as a door's, touches at most this many blocks, and is this many times as high as the next.
@@ -12,6 +13,7 @@ MAX_BANG_BLOCKS = 4
 MIN_BANG_RATIO = 4
 
 
+@remembered
 def peak_amplitude(audio: Audio) -> float:
     """The largest distance of a sample from the mean, leaving out brief bangs far above all other sound."""
     if not len(audio.samples):

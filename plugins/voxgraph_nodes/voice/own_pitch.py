@@ -88,12 +88,15 @@ def stray_candidates(hz: Array, track: Frames, voice: Frames, own: PitchRange) -
     """Which candidates lie far from the voice in pitch or in time, or None if the track takes few of them."""
     around = voiced_at(voice, track.times + NEAR_SECONDS)
     in_voice, far = around[len(around) // 2], ~around.any(axis=0)
+    f0_hz = track.column("f0_hz")
+    voiced = f0_hz > 0
+    odd = (f0_hz < own.lowest_hz / STRAY_FACTOR) | (f0_hz > own.highest_hz * STRAY_FACTOR) | (voiced & far)
+    if odd.sum() <= MAX_STRAY_SHARE * voiced.sum():
+        return None
     # The rough track can be wrong too, so whatever either of them holds counts as the voice's.
     fine = range_of(replace(track, data=np.where(in_voice[:, None], track.data, np.nan))) or own
     lowest_hz = min(own.lowest_hz, fine.lowest_hz) / STRAY_FACTOR
     highest_hz = max(own.highest_hz, fine.highest_hz) * STRAY_FACTOR
-    f0_hz = track.column("f0_hz")
-    voiced = f0_hz > 0
     strays, creak = (f0_hz > highest_hz) | (voiced & far), f0_hz < lowest_hz
     if strays.sum() <= MAX_STRAY_SHARE * voiced.sum() and creak.sum() <= MAX_CREAK_SHARE * voiced.sum():
         return None

@@ -15,7 +15,7 @@ from voxgraph_nodes.voice.intervals import Grouped, or_whole, ratio
 JITTERS = {"local": 2, "rap": 3, "ppq5": 5}
 SHIMMERS = {"local": 2, "apq3": 3, "apq5": 5, "apq11": 11}
 AMPLITUDE_REACH = 0.2  # in periods, to either side of a pulse
-BLOCK_PULSES = 1024
+BLOCK_PULSES = 4096
 
 Period = Annotated[Duration, Range(above=ms(0), most=ms(100))]
 Factor = Annotated[float, Range(above=1)]

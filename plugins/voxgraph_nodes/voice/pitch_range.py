@@ -7,6 +7,7 @@ import numpy as np
 from voxgraph import Frames
 from voxgraph_nodes.signal.spans import runs
 from voxgraph_nodes.voice.levels import quantile
+from voxgraph_nodes.voice.remembering import remembered
 
 STANDARD_FLOOR_HZ, STANDARD_CEILING_HZ = 75, 600
 # A pitch is certain where it is this strong for this long, and moves by fewer octaves a second than this.
@@ -29,6 +30,7 @@ class PitchRange(NamedTuple):
         return usual_hz if self.highest_hz * VIBRATO <= usual_hz else self.highest_hz * MARGIN
 
 
+@remembered
 def range_of(track: Frames) -> PitchRange | None:
     """The pitches that a track certainly reaches, or None if it has no pitch at all."""
     f0_hz, strength, step = track.column("f0_hz"), track.column("strength"), track.clock.step

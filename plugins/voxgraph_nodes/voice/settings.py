@@ -1,6 +1,6 @@
 """The sound that the voice measures are taken from, and the settings that suit its voice and its room."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from voxgraph_nodes.voice.bandwidth import drop_empty_band
 from voxgraph_nodes.voice.cepstral_peak import MAX_CEILING_HZ
 from voxgraph_nodes.voice.levels import quantile, whole_blocks
 from voxgraph_nodes.voice.pitch import PitchHz
-from voxgraph_nodes.voice.pitch_range import MARGIN, STANDARD_FLOOR_HZ, PitchRange, range_of
+from voxgraph_nodes.voice.pitch_range import MARGIN, STANDARD_FLOOR_HZ, range_of
 from voxgraph_nodes.voice.room.noises import BLOCK_SECONDS, levels_of
 from voxgraph_nodes.voice.room.rumble import CUTOFF_SHARE, RUMBLE_HZ, loud_power, rumbles
 
@@ -73,7 +73,6 @@ def voice_settings(
     own, levels = range_of(voice), levels_of(audio, voice)
     if floor_hz or ceiling_hz or own is None or levels is None:
         return VoiceSettings(audio, floor_hz or STANDARD_FLOOR_HZ)
-    settings = for_voice(VoiceSettings(drop_empty_band(audio)), own, voice)
     clearance_db = levels.voice_db - levels.background_db
     if clearance_db < MIN_CLEARANCE_DB:
         flag(f"the background noise is only {clearance_db:.0f} dB below the voice, and affects its measures")
@@ -81,8 +80,21 @@ def voice_settings(
         flag("the room seems to echo, which lowers HNR and raises shimmer. Record nearer the microphone")
     elif rumbles(audio, min(RUMBLE_HZ, CUTOFF_SHARE * own.lowest_hz), loud_power(audio), FAINT_RUMBLE_DB):
         flag("faint rumble may lower HNR by 1 to 3 dB. To take it out, add clean.no_rumble.least_db=-35")
-    # Pauses are to count as silent, whatever the background.
-    return replace(settings, range_db=float(np.clip(clearance_db - 4, 3, settings.range_db)))
+    f0_hz, floor_hz, usual = voice.column("f0_hz"), own.floor_hz(STANDARD_FLOOR_HZ), VoiceSettings(audio)
+    median_hz, high_hz = (quantile(f0_hz[f0_hz > 0], share) for share in (0.5, 0.75))
+    if median_hz > SPARSE_HARMONICS_HZ:
+        flag(f"at {median_hz:.0f} Hz the harmonics are too far apart for true formants and cepstral peaks")
+    top_hz = usual.cepstrum_ceiling_hz
+    # A very low voice needs longer windows and periods, and a high one a higher cepstral peak.
+    return VoiceSettings(
+        formant_sound=drop_empty_band(audio),
+        harmonicity_floor_hz=floor_hz,
+        intensity_floor_hz=usual.intensity_floor_hz * floor_hz / STANDARD_FLOOR_HZ,
+        cepstrum_floor_hz=min(usual.cepstrum_floor_hz, floor_hz),
+        cepstrum_ceiling_hz=min(own.ceiling_hz(top_hz), MAX_CEILING_HZ) if high_hz > top_hz else top_hz,
+        longest_period=max(usual.longest_period, Duration(MARGIN / floor_hz)),
+        range_db=min(max(clearance_db - 4, 3), usual.range_db),  # Pauses are silent, whatever the background.
+    )
 
 
 def echoes(audio: Audio) -> bool:
@@ -98,22 +110,3 @@ def echoes(audio: Audio) -> bool:
     changes = np.where(np.maximum(db[2:], db[:-2]) > quantile(db, 0.9) - 20, db[2:] - db[:-2], 0)
     rises, falls = (len(runs(steep)[0]) for steep in (changes > RISE_DB, changes < -FALL_DB))
     return rises >= max(MIN_RISES, RISES_PER_FALL * falls)
-
-
-def for_voice(usual: VoiceSettings, own: PitchRange, voice: Frames) -> VoiceSettings:
-    """Longer windows and periods for a very low voice, and a higher cepstral peak for a high one."""
-    f0_hz, floor_hz = voice.column("f0_hz"), own.floor_hz(STANDARD_FLOOR_HZ)
-    f0_hz = f0_hz[f0_hz > 0]
-    if (median_hz := quantile(f0_hz, 0.5)) > SPARSE_HARMONICS_HZ:
-        flag(f"at {median_hz:.0f} Hz the harmonics are too far apart for true formants and cepstral peaks")
-    if quantile(f0_hz, 0.75) > usual.cepstrum_ceiling_hz:
-        usual = replace(
-            usual, cepstrum_ceiling_hz=min(own.ceiling_hz(usual.cepstrum_ceiling_hz), MAX_CEILING_HZ)
-        )
-    return replace(
-        usual,
-        harmonicity_floor_hz=floor_hz,
-        intensity_floor_hz=usual.intensity_floor_hz * floor_hz / STANDARD_FLOOR_HZ,
-        cepstrum_floor_hz=min(usual.cepstrum_floor_hz, floor_hz),
-        longest_period=max(usual.longest_period, Duration(MARGIN / floor_hz)),
-    )

@@ -83,6 +83,10 @@ ROOMS = {
     "noise last": lambda t: hiss(t) * during(t, 6.4, 7),
     "thump": lambda t: 20 * np.sin(700 * t) * np.exp(-15 * np.abs(t - 0.1)) * (t > 0.1),
     "a door": lambda t: 25 * unit(band_pass(Audio(hiss(t), RATE), high_hz=300).samples) * np.exp(-12 * t),
+    "a hollow knock": lambda t: (
+        40 * unit(band_pass(Audio(hiss(t), RATE), low_hz=400, high_hz=460).samples) * np.exp(-20 * t)
+    ),
+    "gusts": lambda t: 3 * ROOMS["rumble"](t) * np.maximum(0, np.sin(3 * t)) ** 2,
     "a ringing bang": lambda t: (
         10 * (np.sin(2900 * t) + np.sin(3700 * t) + np.sin(800 * t)) * np.exp(-15 * t)
     ),

@@ -9,6 +9,7 @@ from voxgraph_nodes.signal.checks import check_source
 from voxgraph_nodes.signal.spans import moving_sums, runs
 from voxgraph_nodes.voice.grid import voiced_at
 from voxgraph_nodes.voice.levels import block_powers, power_ratio, quantile
+from voxgraph_nodes.voice.remembering import remembered
 
 BLOCK_SECONDS = 0.02
 PAUSE_BLOCKS = 12  # The background is judged from stretches with no voice that are this long.
@@ -33,6 +34,7 @@ class Levels:
     background_db: float
 
 
+@remembered
 def levels_of(audio: Audio, voice: Frames) -> Levels | None:
     """None if there is no voice. With no pause in which to hear it, the background counts as silent."""
     size = max(1, round(BLOCK_SECONDS * audio.rate))
@@ -62,15 +64,18 @@ def remove_noises(audio: Audio, voice: Frames) -> Audio:
     levels = levels_of(audio, voice)
     if levels is None or not (noises := find_noises(levels)):
         return audio
-    gains_db, seconds = np.zeros(len(levels.db)), levels.size / audio.rate
+    samples, size = audio.samples.copy(), levels.size
     quiet_db = min(quantile(levels.db, 0.05), levels.voice_db + AUDIBLE_DB - 10)
     for noise in noises:
-        gains_db[noise] = np.minimum(0, quiet_db - levels.db[noise])
-    count = sum(noise.stop - noise.start for noise in noises)
+        # Each block's gain holds throughout it. The ramps between blocks lie in the one with the higher gain.
+        gains = np.pad(10 ** (np.minimum(0, quiet_db - levels.db[noise]) / 20), 2, constant_values=1)
+        edges, near = np.arange(noise.start - 1, noise.stop + 2) * size, widened(noise, 1)
+        places = np.arange(near.start * size, min(near.stop * size, len(samples)))
+        samples[places] *= np.interp(places, edges, np.minimum(gains[1:], gains[:-1]))
+    count, seconds = sum(noise.stop - noise.start for noise in noises), size / audio.rate
     if not flag_cover(levels.voiced, noises) and count > levels.voiced.sum():
         flag(f"{count * seconds:.1f} s of voiceless sound, more than there is voice, were left out as noise")
-    gains = sample_gains(gains_db, levels.size, len(audio.samples))
-    return Audio(np.multiply(gains, audio.samples, out=gains), audio.rate)
+    return Audio(samples, audio.rate)
 
 
 def find_noises(levels: Levels) -> list[slice]:
@@ -93,10 +98,8 @@ def is_noise(levels: Levels, blocks: slice) -> bool:
         vowel_db = levels.db[near][levels.voiced[near]].max() - levels.voice_db
         too_loud = db.max() > max(vowel_db, CONSONANT_DB) + CONSONANT_DB
         return bool(too_loud or (is_even and even > 2 * CONSONANT_BLOCKS))
-    far = not levels.voiced[widened(blocks, CONSONANT_BLOCKS)].any() and not may_cover_speech(
-        levels.voiced, blocks
-    )
-    return bool(db.max() > CONSONANT_DB or far or (is_even and even > CONSONANT_BLOCKS))
+    close = levels.voiced[widened(blocks, CONSONANT_BLOCKS)].any() or may_cover_speech(levels.voiced, blocks)
+    return bool(db.max() > CONSONANT_DB or not close or (is_even and even > CONSONANT_BLOCKS))
 
 
 def may_cover_speech(voiced: Array, noise: slice) -> bool:
@@ -115,12 +118,3 @@ def flag_cover(voiced: Array, noises: list[slice]) -> bool:
 
 def widened(blocks: slice, reach: int) -> slice:
     return slice(max(0, blocks.start - reach), blocks.stop + reach)
-
-
-def sample_gains(gains_db: Array, size: int, count: int) -> Array:
-    """Each block's gain holds throughout it. The ramps between blocks lie in the one with the higher gain."""
-    gains = np.pad(10 ** (gains_db / 20), (1, 2), "edge").astype(np.float32)
-    edges = np.minimum(gains[1:], gains[:-1])
-    ramps = np.outer(np.diff(edges), np.linspace(0, 1, size, dtype=np.float32))
-    ramps += edges[:-1, None]
-    return np.asarray(ramps.ravel()[:count])

@@ -34,13 +34,14 @@ def remove_ringing(audio: Audio) -> Audio:
     powers = block_powers(audio.samples, size)
     audible = quantile(powers, 0.95) * power_ratio(AUDIBLE_DB)
     quiet = quantile(powers, 0.05)
-    least_db = 10 * np.log10(max(quiet, audible * power_ratio(AUDIBLE_DB)) + 1e-20) + 1
+    faint = max(quiet, audible * power_ratio(AUDIBLE_DB)) * power_ratio(1)
     rings, mixed, done = [], [], 0
     for start in strikes(audio, audible) // size:
         if start < done:
             continue
-        db = 10 * np.log10(powers[start : start + MAX_BLOCKS] + 1e-20)
-        done = start + 1 + fading_blocks(db[1:].tolist(), least_db)
+        decay = powers[start + 1 : start + MAX_BLOCKS]
+        ended = (decay < faint) | (decay > np.minimum.accumulate(decay) * power_ratio(NEW_SOUND_DB))
+        done = start + 1 + np.append(ended, True).argmax()
         if start > 1 and powers[start - 2] > powers[start : start + 2].max() / power_ratio(STRIKE_DB):
             mixed.append(start * BLOCK_SECONDS)
         elif is_inharmonic(audio.samples[start * size :][: SPECTRA * size], size):
@@ -81,16 +82,6 @@ def strikes(audio: Audio, audible: float) -> Array:
 
     blocks = whole_blocks(audio.samples, size)
     return np.flatnonzero(in_blocks(are_struck, blocks, reach=SPECTRA, size=BLOCK_SAMPLES // size)) * size
-
-
-def fading_blocks(db: list[float], least_db: float) -> int:
-    """How many levels there are before one that is below the least, or that belongs to a new sound."""
-    lowest = db[0]
-    for count, level in enumerate(db):
-        if not least_db <= level <= lowest + NEW_SOUND_DB:
-            return count
-        lowest = min(lowest, level)
-    return len(db)
 
 
 def is_inharmonic(decay: Array, size: int) -> bool:

@@ -12,6 +12,7 @@ from voxgraph_nodes.signal.spans import overlapping
 from voxgraph_nodes.voice.finding import find_voice
 from voxgraph_nodes.voice.levels import block_means, block_powers, decimated, power_ratio, quantile
 from voxgraph_nodes.voice.pitch_range import range_of
+from voxgraph_nodes.voice.remembering import remembered
 
 BLOCK_SECONDS = 0.1
 RUMBLE_HZ = 70  # Rumble is looked for below this, and the voice above twice this.
@@ -19,7 +20,7 @@ CUTOFF_SHARE = 0.8  # of the voice's lowest pitch
 MAX_CUTOFF_HZ = 150
 # Less than this, relative to the loud parts, is usual in clean recordings and is left alone.
 MIN_OFFSET_DB = -32
-MIN_GUSTS_DB = -11  # for a fifth of the time
+GUSTS_DB = 11  # Rumble for a fifth of the time has to be so much louder than steady rumble.
 
 
 def remove_rumble(audio: Audio, *, least_db: Annotated[float, Range(-80, 0)] = -22) -> Audio:
@@ -55,6 +56,7 @@ def remove_rumble(audio: Audio, *, least_db: Annotated[float, Range(-80, 0)] = -
     return cleaned
 
 
+@remembered
 def loud_power(audio: Audio) -> float:
     return quantile(block_powers(audio.samples, round(BLOCK_SECONDS * audio.rate)), 0.85)
 
@@ -62,10 +64,11 @@ def loud_power(audio: Audio) -> float:
 def rumbles(audio: Audio, below_hz: float, loud: float, least_db: float) -> bool:
     """Whether there is much sound below a frequency, for three quarters of the time or in gusts."""
     powers = powers_below(audio, below_hz)
-    steady = quantile(powers, 0.25) > loud * power_ratio(least_db)
-    return steady or quantile(powers, 0.8) > loud * power_ratio(MIN_GUSTS_DB)
+    level = max(quantile(powers, 0.25), quantile(powers, 0.8) / power_ratio(GUSTS_DB))
+    return level > loud * power_ratio(least_db)
 
 
+@remembered
 def powers_below(audio: Audio, hz: float) -> Array:
     """The power below a frequency, in each block."""
     samples, rate = decimated(audio, 1000)

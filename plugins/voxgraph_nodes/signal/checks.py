@@ -3,6 +3,7 @@
 import numpy as np
 
 from voxgraph import Audio
+from voxgraph_nodes.signal.remembering import remembered
 
 
 def check_samples(audio: Audio, needed: int) -> None:
@@ -17,6 +18,11 @@ def check_samples(audio: Audio, needed: int) -> None:
             f"the recording is too short: it has {len(audio.samples)} samples, and one window needs "
             f"{needed} ({1000 * needed / audio.rate:.3g} ms at {audio.rate} Hz)"
         )
+    check_sizes(audio)
+
+
+@remembered
+def check_sizes(audio: Audio) -> None:
     if not np.vdot(audio.samples, audio.samples) < 1e20:  # more would overflow float32 in a power spectrum
         at = np.argmax(np.abs(audio.samples))
         raise ValueError(

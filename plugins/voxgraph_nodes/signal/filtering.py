@@ -6,11 +6,10 @@ from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Audio, Range, thread_map
+from voxgraph import Array, Audio, Range
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.fourier import inverse, quick_size, transform
-from voxgraph_nodes.signal.resampling import ratio
-from voxgraph_nodes.signal.spans import BLOCK_SAMPLES, excerpt, overlapping
+from voxgraph_nodes.signal.resampling import overlap_save, ratio
 
 ROLL_OFF, STEEP_ROLL_OFF = 8, 16  # 48 and 96 dB an octave
 RINGING_PERIODS = 8  # of the lower edge, within which the ringing dies away
@@ -50,27 +49,17 @@ def ringing_samples(rate: int, low_hz: float) -> int:
 def filtered(
     audio: Audio, low_hz: float, high_hz: float = np.inf, roll_off: int = STEEP_ROLL_OFF, rate: int = 0
 ) -> Audio:
-    """One band, from the spectra of overlapping blocks, at another `rate` if one is given.
-
-    As in `resampled`, lengths are counted in periods of `down` samples, each of which gives `up` samples.
-    """
+    """One band, from the spectra of overlapping blocks, at another `rate` if one is given."""
     rate = rate or audio.rate
     up, down = ratio(audio, rate)
     margin, total = ceil(ringing_samples(audio.rate, low_hz) / down), ceil(len(audio.samples) / down)
     periods = quick_size(min(total // ROWS + 1, 14 * margin) + 2 * margin)
-    stride, size = periods - 2 * margin, periods * up
-    gains = band_gains(size, rate, low_hz, high_hz, roll_off)[: periods * down // 2 + 1]
-    result = np.empty((ceil(total / stride), stride * up), np.float32)
-    batch = ROWS * max(1, BLOCK_SAMPLES // (ROWS * periods * down))
+    gains = band_gains(periods * up, rate, low_hz, high_hz, roll_off)[: periods * down // 2 + 1]
 
-    def fill(first: int) -> None:
-        rows, start = result[first : first + batch], (first * stride - margin) * down
-        span = excerpt(audio.samples, start, start + (len(rows) * stride + 2 * margin) * down)
-        spectra = transform(overlapping(span, periods * down, stride * down))[:, : len(gains)]
-        rows[:] = inverse(spectra * gains, size)[:, margin * up : -margin * up]
+    def passed(blocks: Array) -> Array:
+        return inverse(transform(blocks)[:, : len(gains)] * gains, periods * up)
 
-    list(thread_map(fill, range(0, len(result), batch)))
-    return Audio(result.ravel()[: ceil(len(audio.samples) * up / down)], rate)
+    return Audio(overlap_save(passed, audio.samples, up, down, periods, margin), rate)
 
 
 @lru_cache(maxsize=32)

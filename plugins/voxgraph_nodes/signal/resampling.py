@@ -1,5 +1,6 @@
 """Changing the sample rate, by cutting or extending the spectra of overlapping blocks."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from math import ceil, gcd
 from typing import Annotated
@@ -64,6 +65,20 @@ def resampled(samples: Array, up: int, down: int) -> Array:
     """Make `up` samples of every `down`. Lengths are counted in such periods, so blocks fit both grids."""
     margin = ceil(REACH / min(up, down))
     periods = block_periods(ceil(len(samples) / down), margin, LONGEST_BLOCK // min(up, down))
+
+    def at_new_rate(blocks: Array) -> Array:
+        # Pairs of samples as complex numbers: faster than the real transform at sizes like 441 x 32.
+        return np.fft.irfft(
+            filtered_bins(np.fft.fft(blocks.view(np.complex64), norm="forward"), periods * up)
+        )
+
+    return overlap_save(at_new_rate, samples, up, down, periods, margin)
+
+
+def overlap_save(
+    kernel: Callable[[Array], Array], samples: Array, up: int, down: int, periods: int, margin: int
+) -> Array:
+    """Pass blocks of so many periods through a kernel, and join the results without their margins."""
     stride, length = periods - 2 * margin, ceil(len(samples) * up / down)
     result = np.empty((ceil(length / (stride * up)), stride * up), np.float32)
     batch = 4 * max(1, BLOCK_SAMPLES // (4 * periods * max(up, down)))
@@ -71,10 +86,7 @@ def resampled(samples: Array, up: int, down: int) -> Array:
     def fill(first: int) -> None:
         rows, start = result[first : first + batch], (first * stride - margin) * down
         span = excerpt(samples, start, start + (len(rows) * stride + 2 * margin) * down)
-        # Pairs of samples as complex numbers: faster than the real transform at sizes like 441 x 32.
-        pairs = overlapping(span, periods * down, stride * down).view(np.complex64)
-        bins = filtered_bins(np.fft.fft(pairs, norm="forward"), periods * up)
-        rows[:] = np.fft.irfft(bins)[:, margin * up : -margin * up]
+        rows[:] = kernel(overlapping(span, periods * down, stride * down))[:, margin * up : -margin * up]
 
     list(thread_map(fill, range(0, len(result), batch)))
     return result.reshape(-1)[:length]

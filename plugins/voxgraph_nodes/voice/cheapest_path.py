@@ -22,7 +22,8 @@ def cheapest_path(costs: Array) -> Array:
         return move_by_move(costs)
     pairs = moves // 2
     first, second = costs[:, :, : 2 * pairs : 2], costs[:, :, 1::2]
-    merged = costs[:, :, ::2].copy()
+    merged = np.empty_like(costs[:, :, ::2])
+    merged[:, :, pairs:] = costs[:, :, 2 * pairs :]
 
     def merge(start: int) -> None:
         block = slice(start, min(start + BLOCK_PAIRS, pairs))

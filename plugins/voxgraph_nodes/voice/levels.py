@@ -3,8 +3,8 @@
 import numpy as np
 
 from voxgraph import Array, Audio
+from voxgraph_nodes.signal.remembering import remembered
 from voxgraph_nodes.signal.spans import by_blocks, means
-from voxgraph_nodes.voice.remembering import remembered
 
 BLOCK_SECONDS = 0.05
 # A bang, such as a door's, touches at most this many blocks, and is this many times as high as the next.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from voxgraph import Frames
+from voxgraph_nodes.signal.remembering import remembered
 from voxgraph_nodes.signal.spans import runs
 from voxgraph_nodes.voice.levels import quantile
-from voxgraph_nodes.voice.remembering import remembered
 
 STANDARD_FLOOR_HZ, STANDARD_CEILING_HZ = 75, 600
 # A pitch is certain where it is this strong for this long, and moves by fewer octaves a second than this.

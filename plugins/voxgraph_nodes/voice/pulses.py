@@ -28,7 +28,7 @@ def pulses(audio: Audio, pitch: Frames) -> Segments:
     owners = owners.astype(int)
     inside = (stretches.starts[owners] <= at) & (at <= stretches.ends[owners])
     least_correlation, peak_share = np.where(inside[:, None], INSIDE, OUTSIDE).T
-    kept = correlations > least_correlation
+    kept = (correlations > least_correlation) & (at >= 0) & (at < len(audio.samples) - 1)
     kept &= cycle_peaks(audio.samples, at, periods) > peak_share * peak_amplitude(audio)
     # A walk backwards may not come too near the last pulse of the stretch before.
     last = np.append(anchors, -np.inf)
@@ -40,8 +40,8 @@ def pulses(audio: Audio, pitch: Frames) -> Segments:
 
 def cycle_peaks(samples: Array, at: Array, periods: Array) -> Array:
     """The largest absolute sample in the period around each position. They are in time order."""
-    edges = np.array([np.floor(at - periods / 2), np.ceil(at + periods / 2) + 1], int).T.ravel()
-    edges = edges.clip(0, len(samples) - 1)
-    return np.asarray(
-        np.maximum(np.maximum.reduceat(samples, edges), -np.minimum.reduceat(samples, edges))[::2]
+    edges = np.array([np.floor(at - periods / 2), np.ceil(at + periods / 2) + 1], int).clip(
+        0, len(samples) - 1
     )
+    highs, lows = (extreme.reduceat(samples, edges.T.ravel())[::2] for extreme in (np.maximum, np.minimum))
+    return np.asarray(np.maximum(highs, -lows))

@@ -104,9 +104,8 @@ def echoes(audio: Audio) -> bool:
         slopes = np.diff(blocks)
         return np.asarray(np.vecdot(slopes, slopes) + 1e-20)
 
-    db = 10 * np.log10(
-        by_blocks(slope_powers, whole_blocks(audio.samples, round(BLOCK_SECONDS * audio.rate)))
-    )
+    blocks = whole_blocks(audio.samples, round(BLOCK_SECONDS * audio.rate))
+    db = 10 * np.log10(by_blocks(slope_powers, blocks))
     changes = np.where(np.maximum(db[2:], db[:-2]) > quantile(db, 0.9) - 20, db[2:] - db[:-2], 0)
     rises, falls = (len(runs(steep)[0]) for steep in (changes > RISE_DB, changes < -FALL_DB))
     return rises >= max(MIN_RISES, RISES_PER_FALL * falls)

@@ -5,7 +5,6 @@ taken one by one, in plain numbers. The many of a long recording are taken abrea
 core. Positions are in samples. A step is a row of its position, period, correlation and stretch's number.
 """
 
-from itertools import chain
 from math import ceil, floor, sqrt
 
 import numpy as np
@@ -18,7 +17,7 @@ from voxgraph_nodes.voice.peaks import vertex
 NEAREST, FURTHEST = 0.8, 1.25  # The next pulse is sought so many periods away.
 MAX_RUN_FRAMES = 6000  # A longer run of voiced frames is split, to bound the memory used.
 CROWD = 512  # So many stretches of like length are walked abreast.
-FEWEST_ABREAST = 20  # stretches on average, for that to be quicker
+FEWEST_ABREAST = 20  # With fewer under way on average, it is quicker to walk them one by one.
 
 
 class Stretches:
@@ -46,11 +45,8 @@ class Stretches:
             low = floor(middle - period / 2)
             size = np.abs(excerpt(self.samples, low, ceil(middle + period / 2) + 1))
             top = int(size.argmax())
-            found.append(
-                low
-                + top
-                + (vertex_offset(*size[top - 1 : top + 2].tolist()) if 0 < top < len(size) - 1 else 0)
-            )
+            fraction = vertex_offset(*size[top - 1 : top + 2].tolist()) if 0 < top < len(size) - 1 else 0
+            found.append(low + top + fraction)
         return np.array(found, float)
 
     def steps_from(self, anchors: Array) -> Array:
@@ -60,8 +56,9 @@ class Stretches:
         groups = [longest_first[start : start + CROWD] for start in range(0, len(lengths), CROWD)]
         crowds = [group for group in groups if lengths[group].sum() >= FEWEST_ABREAST * lengths[group[0]]]
         alone = set(range(len(lengths))).difference(*crowds)
-        found = [np.array(list(chain(*(self.walk(n, anchors.item(n)) for n in alone))), float).reshape(-1, 4)]
-        steps = np.concatenate([*found, *thread_map(lambda group: self.walk_abreast(group, anchors), crowds)])
+        few = [value for number in alone for value in self.walk(number, anchors.item(number))]
+        many = thread_map(lambda crowd: self.walk_abreast(crowd, anchors), crowds)
+        steps = np.concatenate([np.array(few).reshape(-1, 4), *many])
         return steps.take(steps[:, 0].argsort(), axis=0)
 
     def walk(self, number: int, anchor: float) -> list[float]:

@@ -6,10 +6,10 @@ import numpy as np
 
 from voxgraph import Array, Audio, Frames, flag
 from voxgraph_nodes.signal.checks import check_source
+from voxgraph_nodes.signal.remembering import remembered
 from voxgraph_nodes.signal.spans import moving_sums, runs
 from voxgraph_nodes.voice.grid import voiced_at
 from voxgraph_nodes.voice.levels import block_powers, power_ratio, quantile
-from voxgraph_nodes.voice.remembering import remembered
 
 BLOCK_SECONDS = 0.02
 PAUSE_BLOCKS = 12  # The background is judged from stretches with no voice that are this long.

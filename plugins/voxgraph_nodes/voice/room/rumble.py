@@ -5,14 +5,15 @@ from typing import Annotated
 import numpy as np
 
 from voxgraph import Array, Audio, Range, flag
+from voxgraph_nodes.signal.blocks import in_blocks
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.filtering import high_pass
 from voxgraph_nodes.signal.fourier import quick_size
+from voxgraph_nodes.signal.remembering import remembered
 from voxgraph_nodes.signal.spans import overlapping
 from voxgraph_nodes.voice.finding import find_voice
 from voxgraph_nodes.voice.levels import block_means, block_powers, decimated, power_ratio, quantile
 from voxgraph_nodes.voice.pitch_range import range_of
-from voxgraph_nodes.voice.remembering import remembered
 
 BLOCK_SECONDS = 0.1
 RUMBLE_HZ = 70  # Rumble is looked for below this, and the voice above twice this.
@@ -72,7 +73,11 @@ def rumbles(audio: Audio, below_hz: float, loud: float, least_db: float) -> bool
 def powers_below(audio: Audio, hz: float) -> Array:
     """The power below a frequency, in each block."""
     samples, rate = decimated(audio, 1000)
-    size, width = quick_size(len(samples)), round(BLOCK_SECONDS * rate)
-    low = np.fft.irfft(np.fft.rfft(samples, size)[: int(hz * size / rate) + 1], size)[: len(samples)]
-    blocks = overlapping(low, width, width)
-    return np.asarray(np.vecdot(blocks, blocks) / width)
+    width = round(BLOCK_SECONDS * rate)
+
+    def low_powers(blocks: Array) -> Array:
+        size = quick_size(blocks.size)
+        low = np.fft.irfft(np.fft.rfft(blocks.ravel(), size)[: int(hz * size / rate) + 1], size)
+        return np.asarray(np.square(low[: blocks.size]).reshape(blocks.shape).mean(axis=1))
+
+    return in_blocks(low_powers, overlapping(samples, width, width), reach=8, size=1000)

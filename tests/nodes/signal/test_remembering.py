@@ -1,7 +1,7 @@
 import weakref
 
 from voxgraph.testing import tone
-from voxgraph_nodes.voice.remembering import remembered
+from voxgraph_nodes.signal.remembering import remembered
 
 
 def test_a_result_is_made_once_and_keeps_no_sound_alive():

@@ -210,8 +210,9 @@ def test_a_vowel_that_starts_at_once_and_dies_away_is_kept(hz, formants_hz, seco
     assert remove_ringing(audio) is audio
 
 
+@pytest.mark.usefixtures("recwarn")  # It may be flagged.
 @pytest.mark.parametrize("seed", range(10))
-def test_a_steady_whistle_in_noise_is_no_ring(seed):
+def test_a_steady_whistle_in_noise_is_kept(seed):
     whistle = np.pad(tone(900, level=0.1).samples, RATE // 2)
     audio = Audio(whistle + noise(2, level=0.03, seed=seed).samples * (0.01 + (whistle != 0)), RATE)
     assert remove_ringing(audio) is audio

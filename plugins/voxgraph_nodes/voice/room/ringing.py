@@ -42,11 +42,13 @@ def remove_ringing(audio: Audio) -> Audio:
         decay = powers[start + 1 : start + MAX_BLOCKS]
         ended = (decay < faint) | (decay > np.minimum.accumulate(decay) * power_ratio(NEW_SOUND_DB))
         done = start + 1 + np.append(ended, True).argmax()
-        dies_away = powers[(start + done) // 2] < decay[0] / 2  # unlike a steady tone
         if start > 1 and powers[start - 2] > powers[start : start + 2].max() / power_ratio(STRIKE_DB):
             mixed.append(start * BLOCK_SECONDS)
-        elif dies_away and is_inharmonic(audio.samples[start * size :][: SPECTRA * size], size):
-            rings.append(slice(max(0, start - 2), done))
+        elif is_inharmonic(audio.samples[start * size :][: SPECTRA * size], size):
+            if powers[(start + done) // 2] < decay[0] / 2:
+                rings.append(slice(max(0, start - 2), done))
+            else:  # Something keeps the level up.
+                mixed.append(start * BLOCK_SECONDS)
     if mixed:
         flag(f"something rings at {mixed[0]:.2f} s. It is mixed with other sound, and was measured with it")
     if not rings:

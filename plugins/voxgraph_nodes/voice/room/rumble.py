@@ -21,10 +21,11 @@ CUTOFF_SHARE = 0.8  # of the voice's lowest pitch
 MAX_CUTOFF_HZ = 150
 # Less than this, relative to the loud parts, is usual in clean recordings and is left alone.
 MIN_OFFSET_DB = -32
+STEADY_DB = -22  # for three quarters of the time
 GUSTS_DB = 11  # Rumble for a fifth of the time has to be so much louder than steady rumble.
 
 
-def remove_rumble(audio: Audio, *, least_db: Annotated[float, Range(-80, 0)] = -22) -> Audio:
+def remove_rumble(audio: Audio, *, least_db: Annotated[float, Range(-80, 0)] = STEADY_DB) -> Audio:
     """Take out an offset, a drift and rumble below the voice. A recording with little of them is unchanged.
 
     Rumble that reaches up to the voice's own pitch is flagged.
@@ -52,7 +53,7 @@ def remove_rumble(audio: Audio, *, least_db: Annotated[float, Range(-80, 0)] = -
         return audio
     cleaned = high_pass(audio, cutoff_hz)
     # Just above the cutoff the voice has nothing, so a twelfth as much there is enough to matter.
-    if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 12, least_db):
+    if own and rumbles(cleaned, 1.2 * cutoff_hz, loud_power(cleaned) / 12, STEADY_DB):
         flag(f"rumble reaches the pitch of the voice. What lies below {cutoff_hz:.0f} Hz was taken out")
     return cleaned
 

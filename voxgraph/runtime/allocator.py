@@ -1,19 +1,26 @@
-"""How glibc keeps the memory that numpy frees. Other systems are left as they are."""
+"""Getting glibc to give back the memory that numpy has freed. Other systems are left as they are."""
 
 import ctypes
 import sys
 
-TRIM_THRESHOLD, MMAP_THRESHOLD, ARENA_MAX = -1, -3, -8  # as in malloc.h
-LARGE_BYTES = 1 << 24
+TRIM_THRESHOLD, MMAP_THRESHOLD = -1, -3  # as in malloc.h
+LARGE_BYTES, KEPT_BYTES = 1 << 22, 1 << 25
 
 
 def tune_allocator() -> None:
     """Keep a kernel's temporaries for its next block, but give a long recording's arrays back at once.
 
-    All threads share one heap, so that each can use what another has freed. This holds for the whole
-    process and cannot be undone, so only the command does it.
+    This holds for the whole process and cannot be undone, so only the command does it.
     """
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(MMAP_THRESHOLD, LARGE_BYTES)
-        mallopt(TRIM_THRESHOLD, 2 * LARGE_BYTES)
-        mallopt(ARENA_MAX, 1)
+    call_libc("mallopt", MMAP_THRESHOLD, LARGE_BYTES)
+    call_libc("mallopt", TRIM_THRESHOLD, KEPT_BYTES)
+
+
+def release_free_memory() -> None:
+    """Each thread has a heap of its own, and keeps the gaps in it."""
+    call_libc("malloc_trim", 0)
+
+
+def call_libc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any
 
 from voxgraph.pipeline.calls import Call, explain
+from voxgraph.runtime.allocator import release_free_memory
 from voxgraph.runtime.caching.keys import Keyed, Keys
 from voxgraph.runtime.caching.scratch import Scratch
 from voxgraph.runtime.caching.sources import Uncacheable
@@ -23,6 +24,7 @@ from voxgraph.values.rates import noted_rates
 
 TOGETHER = 16  # How many items take turns.
 QUICK_SECONDS = 0.005
+SLOW_SECONDS = 0.2  # A call that takes longer has probably worked on large arrays.
 # By step and measure: the `nanoseconds` spent, the `calls` made, and the results that were `cached`.
 Tally = Counter[tuple[str, str]]
 
@@ -130,6 +132,8 @@ class Evaluator:
             # Making a key finds the files of options at any depth, such as inside a stage.
             value = self.verified_call(task, values, self.keys.option_files if key else options)
         seconds, rate = perf_counter() - start, min(rates) if rates else None
+        if seconds > SLOW_SECONDS:
+            release_free_memory()
         computed = Computed(value, key, tuple(dict.fromkeys(reasons)), rate, seconds)
         for argument in reversed(arguments):
             computed.inherit(argument)

@@ -21,13 +21,17 @@ ALIGNER: Bundled = "small-network"
 Accent = Literal["american", "british"]
 
 
-@cache
 def english_model(kind: Bundled = "network") -> AcousticModel:
     """The bundled acoustic model, whose states are scored by a network, a smaller one or Gaussian mixtures.
 
     >>> len(english_model().labels), english_model().labels[-1]
     (41, 'sil')
     """
+    return opened_model(kind)  # `cache` would tell the default from the same kind given by name.
+
+
+@cache
+def opened_model(kind: Bundled) -> AcousticModel:
     if kind == "0.1.0":
         return replace(english_model("small-network"), learnt_boundaries=False)
     model: AcousticModel = voxgraph.load(DATA / f"{kind}.npz", AcousticModel)

@@ -26,7 +26,7 @@ steps:
   learnt: {use: aim_at_accent, source: $mine.reading, sounds: $sounds, speaker: $speaker, accent: $accent}
 
   # 2b. With a reading: analyse it in the same way.
-  theirs: {use: parts/reading.yaml, audio: $accent, transcript: $words, scorer: $model, lexicon: $lexicon, rough: true}
+  theirs: {use: parts/reading.yaml, audio: $accent, scorer: $model, rough: true}
   # Which moments go together: a first match shows how the voices differ, and a second allows for it.
   # Where the readers say different things, the source is left alone.
   said: {use: find_phrases, a: $mine.cues, b: $theirs.cues}

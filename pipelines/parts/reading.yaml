@@ -5,7 +5,7 @@ inputs:
   text: {type: str, default: "", help: The words that were read.}
   transcript: {type: Transcript, default: null, help: The same words in a text file.}
   alignment: {type: Tiers, default: null, help: "Its phones, and perhaps its words, from a TextGrid."}
-  rough: {type: bool, default: false, help: "It is the other reading, which may say more than the text."}
+  rough: {type: bool, default: false, help: "It is the other reading, for which rough phones will do."}
   scorer: {type: Scorer, default: null, help: Any scorer of phones. The default is the bundled English one.}
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
@@ -37,7 +37,7 @@ steps:
   pulses: {use: pulses, audio: $clean.sound, pitch: $pitch}
 
   # The shape of the spectrum, without the harmonics.
-  envelope: {use: envelope, audio: $sound, pitch: $pitch}
+  envelope: {use: envelope, audio: $sound, pitch: $pitch, compact: true}
   reading: {use: reading, phones: $labels.phones, envelope: $envelope, pitch: $pitch}
 
   # Features that say more of the words than of the voice.

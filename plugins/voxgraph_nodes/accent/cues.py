@@ -55,13 +55,8 @@ def cues(
         return np.asarray(phone_weight * np.sqrt(likely))
 
     shape, voice = cepstra(reading), VOICE_WEIGHT * blur(reading.sonorant, 1)[rows, None]
-    parts = (
-        shape[rows // 2],
-        SLOPE_WEIGHT * slopes(shape)[rows // 2],
-        voice,
-        in_pieces(heard, positions, times),
-    )
-    data = np.hstack(parts, dtype=np.float32)
+    shape = np.hstack([shape, SLOPE_WEIGHT * slopes(shape)])[rows // 2]
+    data = np.hstack([shape, voice, in_pieces(heard, positions, times)], dtype=np.float32)
     data -= data.mean(axis=0)
     data = unit_apart(data)
     if median(np.vecdot(data, data)) < LEAST_MOVEMENT**2:

@@ -26,11 +26,14 @@ MARGIN = PERIODS * RATE // PITCH_RANGE_HZ[0]  # the longest window
 BLOCK_FRAMES = 1600
 
 
-def envelope(audio: Audio, pitch: Frames) -> Frames:
+def envelope(audio: Audio, pitch: Frames, *, compact: bool = False) -> Frames:
     """The spectral envelope in dB every 5 ms, at 80 mel-spaced frequencies up to 8 kHz.
 
     A window of three periods gives the same spectrum wherever it falls in the period, and a mean over one
     harmonic spacing removes the harmonics, as in Morise's CheapTrick. Columns are named in Hz.
+
+    Args:
+        compact: Keep it in half precision, which holds a level to 0.06 dB.
 
     >>> import voxgraph
     >>> from voxgraph.testing import vowel
@@ -44,7 +47,7 @@ def envelope(audio: Audio, pitch: Frames) -> Frames:
     clock = Clock(RATE, HOP, HOP, audio.duration, -HOP // 2)
     times = clock.times(np.arange(len(samples) // HOP + 1))
     f0_hz = window_pitch(continuous_pitch(pitch, times), voiced_at(pitch, times))
-    return Frames(band_levels(samples, f0_hz), clock, COLUMNS)
+    return Frames(band_levels(samples, f0_hz, np.float16 if compact else np.float32), clock, COLUMNS)
 
 
 def window_pitch(f0_hz: Array, voiced: Array) -> Array:
@@ -52,11 +55,11 @@ def window_pitch(f0_hz: Array, voiced: Array) -> Array:
     return np.where(voiced, f0_hz, np.clip(median(f0_hz), *UNVOICED_HZ))
 
 
-def band_levels(samples: Array, f0_hz: Array) -> Array:
+def band_levels(samples: Array, f0_hz: Array, dtype: type = np.float32) -> Array:
     """A row of the envelope for each pitch, a hop apart from the first sample on."""
     # Frames whose pitch is the same to the semitone share a window and a smoothing matrix.
     semitones = np.rint(12 * np.log2(f0_hz.clip(*PITCH_RANGE_HZ))).astype(int)
-    db = np.empty((len(f0_hz), len(BANDS_HZ)), np.float32)
+    db: Array = np.empty((len(f0_hz), len(BANDS_HZ)), dtype)
 
     def fill(first: int) -> None:
         block = semitones[first : first + BLOCK_FRAMES]

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, replace
 
 from voxgraph import Audio, Recording, Scorer, Scores, Segments, Tiers, Transcript, flag, internal
-from voxgraph_nodes.acoustic.alignment import align
-from voxgraph_nodes.acoustic.bundled import ALIGNER, Bundled
 from voxgraph_nodes.acoustic.recognition import recognise
 from voxgraph_nodes.acoustic.text.lexicon import Lexicon
-from voxgraph_nodes.acoustic.text.utterances import transcript_of
 from voxgraph_nodes.frame_classifiers.labelling import smooth
 from voxgraph_nodes.phones import is_pause
 from voxgraph_nodes.signal.spans import merged
@@ -16,7 +13,6 @@ SHORTEST_PAUSE_SECONDS = 0.12
 OVERHANG_SECONDS = 0.05
 LEAST_CONFIDENCE = 0.3  # The right text gives learners 0.4 or more, and a wrong one about 0.2.
 RARE_SHARE = 0.01  # of the frames: no class counts as rarer
-SLOWEST_WORD_SECONDS = 0.7  # Another reader who takes longer over the text probably says more than it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +38,11 @@ def text_of(audio: Recording, transcript: Transcript | None = None, *, text: str
     Args:
         text: The words themselves, in place of a transcript.
     """
-    known = text.strip() or transcript or audio.transcript
-    return transcript_of(audio, transcript, text) if known else Transcript("")
+    if not (text.strip() or transcript or audio.transcript):
+        return Transcript("")
+    from voxgraph_nodes.acoustic.text.utterances import transcript_of
+
+    return transcript_of(audio, transcript, text)
 
 
 @internal
@@ -65,14 +64,11 @@ def label_reading(
 
     Args:
         text: The words that were read.
-        rough: It is the other reading, whose labels nobody reads. It may say more than the text, and the
-            times in a transcript are not its own. Its phones may be the likeliest of its `posteriors`.
+        rough: It is the other reading, whose labels nobody reads. It may say more than the text, so its
+            phones are the likeliest of its `posteriors`.
     """
-    said = transcript_of(audio, transcript, text) if text.strip() or transcript else Transcript("")
-    if alignment is None:
-        alignment = (
-            other_tiers(audio, said, model, lexicon) if rough else own_tiers(audio, said, model, lexicon)
-        )
+    if alignment is None and not rough and (text.strip() or (transcript and transcript.text.strip())):
+        alignment = aligned(audio, transcript, text, model, lexicon)
     if alignment is None:
         alignment = Tiers((likeliest(posteriors) if rough and posteriors else recognise(audio, model),))
     phones = spoken(alignment["phones"], "phones", audio)
@@ -81,28 +77,20 @@ def label_reading(
     return Labels(phrases(phones), phones)
 
 
-def own_tiers(audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None) -> Tiers | None:
+def aligned(
+    audio: Audio, transcript: Transcript | None, text: str, model: Scorer | None, lexicon: Lexicon | None
+) -> Tiers | None:
+    """None if the text is not what was said. A file beside a recording may hold notes, in any language."""
+    # Imported late, which saves a run with no text 10 ms.
+    from voxgraph_nodes.acoustic.alignment import align
+    from voxgraph_nodes.acoustic.text.utterances import transcript_of
+
+    said = transcript_of(audio, transcript, text)
     words = said.text.split()
     if len(words) == 1:  # It is being practised, over and over.
         said = Transcript(" ".join(words * len(phrases(spoken(recognise(audio, model), "phones", audio)))))
-    return aligned(audio, said, model, lexicon, "network") if words else None
-
-
-def other_tiers(
-    audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None
-) -> Tiers | None:
-    count = len(said.text.split())
-    if count < 2 or audio.duration > SLOWEST_WORD_SECONDS * count:
-        return None
-    return aligned(audio, Transcript(said.text), model, lexicon, ALIGNER)
-
-
-def aligned(
-    audio: Audio, said: Transcript, model: Scorer | None, lexicon: Lexicon | None, bundled: Bundled
-) -> Tiers | None:
-    """None if the text is not what was said. A file beside a recording may hold notes, in any language."""
     try:
-        alignment = align(audio, said, model, lexicon, verbatim=True, bundled=bundled)
+        alignment = align(audio, said, model, lexicon, verbatim=True, bundled="network")
         if alignment.confidence >= LEAST_CONFIDENCE:
             return alignment.tiers
         flag("the text was not used, since it is not what was said")

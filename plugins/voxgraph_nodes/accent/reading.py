@@ -89,7 +89,7 @@ def reading(envelope: Frames, pitch: Frames, phones: Segments) -> Reading:
     speech = bridged(audible & spoken, round(LONGEST_CLOSURE_SECONDS / step))
     steady = in_pieces(lambda db: blur(db, STEADY_FRAMES), envelope.data)[sampled(np.ones_like(speech))]
     background = percentiles(steady, NOISE_PERCENTILE)
-    kept = replace(envelope, data=envelope.data.astype(np.float16))
+    kept = replace(envelope, data=envelope.data.astype(np.float16, copy=False))
     return Reading(kept, continuous_pitch(pitch, times), voiced, speech, nasal, background)
 
 

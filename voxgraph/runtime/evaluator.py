@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from time import perf_counter, process_time
+from time import perf_counter
 from types import FunctionType
 from typing import Any
 
@@ -78,10 +78,10 @@ class Evaluator:
         """None after each quick call, and then the outcome. A slow item is large, so it goes on alone."""
         evaluation = Evaluation([task], self.made, self.stored)
         try:
-            start = process_time()
-            while evaluation.advance() and process_time() - start < QUICK_SECONDS:
+            start = perf_counter()
+            while evaluation.advance() and perf_counter() - start < QUICK_SECONDS:
                 yield None
-                start = process_time()
+                start = perf_counter()
             computed = as_computed(evaluation.finish()[0])
         except Exception as error:
             # An early doubt often explains a later failure.

@@ -7,6 +7,7 @@ import numpy as np
 from voxgraph import Array, Audio, Frames, ms
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.filtering import filtered
+from voxgraph_nodes.signal.spans import by_blocks
 from voxgraph_nodes.voice.grid import centred_windows
 from voxgraph_nodes.voice.impostors import RoughFrames, bangs, flickers, machine_tones, rumble
 from voxgraph_nodes.voice.levels import quantile
@@ -58,18 +59,25 @@ def find_voice(audio: Audio) -> Frames:
 
 def subharmonic_handicap(hz: Array) -> Array:
     """For candidates by frames: a cost for each very low one, most if it is a half or a third of another."""
-    ratios = hz / hz[:, None]
-    divides = ((np.abs(ratios - 2) < 0.1) | (np.abs(ratios - 3) < 0.15)) & (hz >= LOW_HZ)
-    handicap = np.where(divides.any(axis=1), SUBHARMONIC_HANDICAP, LOW_HANDICAP)
-    return np.where(hz < LOW_HZ, handicap, 0).astype(np.float32)
+    low, frames = np.nonzero(hz < LOW_HZ)
+    others, handicap = hz[:, frames], np.zeros(hz.shape, np.float32)
+    ratios = others / hz[low, frames]
+    divides = ((np.abs(ratios - 2) < 0.1) | (np.abs(ratios - 3) < 0.15)) & (others >= LOW_HZ)
+    handicap[low, frames] = np.where(divides.any(axis=0), SUBHARMONIC_HANDICAP, LOW_HANDICAP)
+    return handicap
 
 
 def level_and_centre(low: Audio) -> tuple[Array, Array]:
     """For the middle half of each frame, its level in dB and the frequency that its energy centres on."""
     windows, clock = centred_windows(low, PERIODS / FLOOR_HZ, STEP)
     middles = windows[:, clock.width // 4 : -clock.width // 4]
-    energy, slopes = np.vecdot(middles, middles) + 1e-20, middles[:, 1:] - middles[:, :-1]
-    return 10 * np.log10(energy), RATE / (2 * np.pi) * np.sqrt(np.vecdot(slopes, slopes) / energy)
+
+    def slope_energy(block: Array) -> Array:
+        slopes = block[:, 1:] - block[:, :-1]
+        return np.asarray(np.vecdot(slopes, slopes))
+
+    energy = np.vecdot(middles, middles) + 1e-20
+    return 10 * np.log10(energy), RATE / (2 * np.pi) * np.sqrt(by_blocks(slope_energy, middles) / energy)
 
 
 def lowest_voice_db(voiced: Array, strength: Array, level_db: Array) -> float:

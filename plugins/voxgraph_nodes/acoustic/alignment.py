@@ -10,7 +10,7 @@ from voxgraph_nodes.acoustic.text.utterances import look_up_words, own_transcrip
 from voxgraph_nodes.acoustic.timing.channels import choose_channels
 from voxgraph_nodes.acoustic.timing.paths import search_paths
 from voxgraph_nodes.acoustic.timing.refining import Alignment, refine_boundaries
-from voxgraph_nodes.acoustic.timing.scoring import scores_in_turn
+from voxgraph_nodes.acoustic.timing.scoring import score_states
 
 
 @formerly(verbatim=True, bundled="0.1.0")
@@ -60,7 +60,7 @@ def align(
     paths = search_paths(
         audio,
         utterances,
-        scores_in_turn(audio, utterances, model),
+        score_states(audio, utterances, model),
         phones_column=phones_column,
         least_confidence=least_confidence,
         for_training=for_training,

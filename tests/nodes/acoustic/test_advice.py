@@ -55,11 +55,17 @@ def test_training_does_not_advise_one_text_for_a_corpus(sound, pipeline):
     assert advice(pipeline, sound) == set()
 
 
-@pytest.mark.parametrize("pipeline", ["align", "pronounce", "vowels", "accent", "adapt", "train-grader"])
+@pytest.mark.parametrize("pipeline", ["align", "pronounce", "vowels", "adapt", "train-grader"])
 def test_a_word_can_be_added_as_advised(sound, pipeline):
-    given = {"text": FOREIGN} if pipeline == "accent" else {"said": FOREIGN}
-    assert advice(pipeline, sound, **given) == {"lexicon"}
-    run(pipeline, sound, lexicon=Lexicon.of([("баня", english_lexicon()["bath"][0])]), **given)
+    assert advice(pipeline, sound, said=FOREIGN) == {"lexicon"}
+    run(pipeline, sound, FOREIGN, lexicon=Lexicon.of([("баня", english_lexicon()["bath"][0])]))
+
+
+def test_accent_gives_that_advice_in_a_flag(sound):
+    with pytest.warns(voxgraph.Doubt, match="'баня' is in no lexicon.*lexicon=FILE"):
+        run("accent", sound, text=FOREIGN)
+    lexicon = Lexicon.of([("баня", english_lexicon()["bath"][0])])
+    assert "баня" in run("accent", sound, text=FOREIGN, lexicon=lexicon)["phones"]["words"].labels
 
 
 def test_the_times_of_the_sources_utterances_are_not_forced_on_the_other_reading(sound):

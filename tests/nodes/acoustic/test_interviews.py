@@ -9,7 +9,7 @@ import soundfile
 
 import voxgraph
 from voxgraph import Audio, Conversation, Doubt, Recording, Segments, Tiers, Transcript
-from voxgraph.testing import check_node, noise, tone
+from voxgraph.testing import check_node, noise, tone, vowel
 from voxgraph_nodes.acoustic.alignment import align
 from voxgraph_nodes.acoustic.hmm.transcript_graph import Written
 from voxgraph_nodes.acoustic.text.asides import line_parts, unlikely_asides
@@ -189,6 +189,15 @@ def test_music_and_speech_that_nobody_wrote_down_move_nothing(reading, plain, ha
     assert_same_words(found.words, plain.take(slice(-len(second.split()), None)), 2.8)
     assert set(found.left_out["reason"]) == {"sound that is not in the text"}
     assert found.left_out["end"][-1] == pytest.approx(2.8 + len(before) / 16000, abs=0.5)
+
+
+@pytest.mark.parametrize("formants", [(750, 1250, 2600), (300, 2300, 3000), (400, 800, 2400)])
+def test_no_word_is_drawn_out_over_a_held_note(reading, formants):
+    sung = np.concatenate([vowel(hz, formants, 1).samples for hz in (150, 200)])
+    sung *= reading.samples.std() / sung.std()
+    audio = Audio(np.concatenate([sung, reading.samples, sung]), 16000)
+    words = align(audio, reading.transcript, least_confidence=0).words
+    assert words["start"][0] > 1.8 and words["end"][-1] < 2.2 + reading.duration
 
 
 @pytest.mark.parametrize("copies", [1, 60])

@@ -102,7 +102,12 @@ def test_another_language_with_no_lexicon_is_flagged(sentence, text):
 
 @pytest.mark.filterwarnings("error::voxgraph.Doubt")
 @pytest.mark.parametrize(
-    "text", ["Blorfing", "Then Zorblat and Quindlewick went home to see how their mother was"]
+    "text",
+    [
+        "Blorfing",
+        "heed hid hayed head had hod hawed hoed hood",
+        "Then Zorblat and Quindlewick went home to see how their mother was",
+    ],
 )
 def test_a_few_unknown_words_are_no_sign_of_another_language(sentence, text):
     assert any(word.guessed for word in look_up_words(sentence, text=text)[0].words)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 
 from voxgraph_nodes.acoustic.hmm import search as searching
-from voxgraph_nodes.acoustic.hmm.edges import expected_edges
+from voxgraph_nodes.acoustic.hmm.edges import EDGE_SCALE, expected_edges
 from voxgraph_nodes.acoustic.hmm.search import START, Graph, forward_backward, viterbi
 from voxgraph_nodes.acoustic.hmm.transcript_graph import PAUSE, TranscriptGraph, Written
 from voxgraph_nodes.acoustic.recognition import phone_loop
@@ -92,7 +92,7 @@ def test_expected_edges_are_the_mean_over_every_division(seed):
     divisions = np.array([(0, *inner, 10) for inner in combinations(range(1, 10), 3)])
     totals = np.array([scores[range(10), states.repeat(np.diff(edges))].sum() for edges in divisions])
     longer = np.zeros((40, 9)), np.arange(8), np.arange(0, 41, 5)
-    found, _ = expected_edges([(scores, states, divisions[totals.argmax()]), longer])
+    found, _ = expected_edges([(scores / EDGE_SCALE, states, divisions[totals.argmax()]), longer])
     np.testing.assert_allclose(found, np.exp(totals - logsumexp(totals)) @ divisions)
 
 

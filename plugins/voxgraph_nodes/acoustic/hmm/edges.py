@@ -6,13 +6,14 @@ import numpy as np
 
 from voxgraph import Array
 
+EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an edge
 REACH_FRAMES = 10  # to either side of the best path
 STEPS = np.arange(-REACH_FRAMES, REACH_FRAMES + 1)
 # ORDERED[d][a, b]: of two edges d frames apart, the later moved by a stays after the earlier moved by b.
 ORDERED = (np.arange(len(STEPS) + 1)[:, None, None] + STEPS[:, None] > STEPS).astype(np.float64)
 
 
-def expected_edges(paths: Sequence[tuple[Array, Array, Array]], scale: float = 1.0) -> list[Array]:
+def expected_edges(paths: Sequence[tuple[Array, Array, Array]]) -> list[Array]:
     """Forward-backward over the edges of some best paths, with the order of their states held fixed.
 
     Moving an edge hands frames from one state to its neighbour, so a path's weight is a product of one
@@ -20,10 +21,8 @@ def expected_edges(paths: Sequence[tuple[Array, Array, Array]], scale: float = 1
 
     Args:
         paths: Scores, states and edges. State `states[i]` lasts from frame `edges[i]` until `edges[i + 1]`.
-        scale: The weight of the scores.
     """
-    factors = [edge_factors(*path, scale) for path in paths]
-    lengths = [np.diff(edges) for _, _, edges in paths]
+    factors, lengths = [edge_factors(*path) for path in paths], [np.diff(edges) for _, _, edges in paths]
     # Backward is forward along the mirror image.
     passes = forward([*factors, *map(np.flip, factors)], [*lengths, *map(np.flip, lengths)])
     expected = []
@@ -33,11 +32,13 @@ def expected_edges(paths: Sequence[tuple[Array, Array, Array]], scale: float = 1
     return expected
 
 
-def edge_factors(scores: Array, states: Array, edges: Array, scale: float) -> Array:
+def edge_factors(scores: Array, states: Array, edges: Array) -> Array:
     """Inner edges by the places that each may move to: what moving it alone does to the path's weight."""
     places = edges[1:-1, None] + STEPS
     rows = np.clip(places - 1, 0, len(scores) - 1)
-    gains = scale * np.cumsum(scores[rows, states[:-1, None]] - scores[rows, states[1:, None]], 1, np.float64)
+    gains = EDGE_SCALE * np.cumsum(
+        scores[rows, states[:-1, None]] - scores[rows, states[1:, None]], 1, np.float64
+    )
     possible = (places > 0) & (places < len(scores))
     return np.where(possible, np.exp(np.clip(gains - gains[:, REACH_FRAMES, None], -200, 200)), 0)
 

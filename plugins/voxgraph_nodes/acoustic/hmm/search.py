@@ -41,6 +41,7 @@ class Graph:
         return len(self.states) - 1
 
     def sources(self, node: int) -> Mapping[int, float]:
+        """Those from which any node is entered, with their costs."""
         return self.entries.get(node, {node - 1: 0.0})
 
     def mirrored(self) -> "Graph":

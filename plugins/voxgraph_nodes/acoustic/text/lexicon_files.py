@@ -21,9 +21,7 @@ HEADINGS = (
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 COMMENT = re.compile(r"^\s*(;;;|#\s|##).*|\s#\s.*")
 QUOTED = re.compile(r'(?<![^\t,;])"([^"]*)"(?![^\t,;])')  # a spreadsheet's cell, not SAMPA's stress mark
-ENTRY = re.compile(
-    r"([^\t]+(?=\t)|\S[^\s,;]*)[\s,;]*(.*)"
-)  # a word (up to a tab, if there is one), and the rest
+ENTRY = re.compile(r"([^\t]+(?=\t)|\S[^\s,;]*)[\s,;]*(.*)")  # a word (up to any tab), and the rest
 # Kaldi and the Montreal Forced Aligner may put a probability before the phones, and then three numbers about
 # pauses. A bare digit may be a phone of SAMPA, while a number with a point or an exponent never is.
 FRACTION = r"(?:-?(?:\d+[.,]\d+|\d+\.|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?(?:[\s,;]+|$))"
@@ -83,27 +81,21 @@ def check_columns(rows: Sequence[Row], lines: Sequence[str]) -> None:
         )
 
 
+def is_swapped(entry: str) -> bool:
+    """Phones in one piece show by their letters, and spaced ones by being shorter than the last word."""
+    *phones, word = re.split(r"[\s,;]+", entry.strip())
+    if len(phones) < 2:
+        return any(map(IPA_SIGN.search, phones)) and not IPA_SIGN.search(word)
+    return letter_count(word) > max(2, *map(letter_count, phones)) and not not_understood(phones)
+
+
 def check_order(rows: Sequence[Row], lines: Sequence[str]) -> None:
     """Refuse a list whose phones come before its words, which would otherwise add no word at all."""
-    cells = {
-        number: re.split(r"[\s,;]+", f"{word} {phones}".strip()) for number, word, phones in rows[:TRIED_ROWS]
-    }
-    # Phones in one piece show by their letters, and spaced ones by being shorter than the word after them.
-    pairs = {number: own for number, own in cells.items() if len(own) == 2}
-    swapped = [
-        number for number, pair in pairs.items() if IPA_SIGN.search(pair[0]) and not IPA_SIGN.search(pair[1])
-    ]
-    for number, (*phones, word) in cells.items():
-        if (
-            len(phones) > 1
-            and letter_count(word) > max(2, *map(letter_count, phones))
-            and not not_understood(phones)
-        ):
-            swapped.append(number)
-    if len(swapped) > len(cells) * SWAPPED_SHARE:
+    swapped = [number for number, word, phones in rows[:TRIED_ROWS] if is_swapped(f"{word} {phones}")]
+    if len(swapped) > min(len(rows), TRIED_ROWS) * SWAPPED_SHARE:
         raise ValueError(
             f"line {swapped[0]} has its phones before its word: '{lines[swapped[0] - 1][:60]}'. Swap the "
-            "columns, or head them 'phones' and 'word' in that order"
+            "columns, or give them the headings 'phones' and 'word'"
         )
 
 

@@ -18,6 +18,7 @@ from voxgraph_nodes.phones import (
 
 MOST_LISTED = 20
 MOST_GUESSED = 0.2  # English prose seldom lacks this share of its words, and German or French nearly always
+ENGLISH_ENDINGS = ("ed", "ing", "'s")  # Word lists have such rarities as "hayed" and "hoed".
 
 
 def given_phones(audio: Audio, column: str) -> list[str]:
@@ -60,12 +61,11 @@ def english_guesses(words: Sequence[Word], lexicon: Lexicon) -> dict[Word, Word]
 
 def flag_other_language(words: Sequence[Word]) -> None:
     """Read as English, another language fits its sound as well as a learner's English does."""
-    guessed = [word.label for word in words if word.guessed and not word.aside]
+    labels = [word.label for word in words if word.guessed and not word.aside]
+    guessed = [label for label in labels if not label.lower().endswith(ENGLISH_ENDINGS)]
     if len(set(guessed)) > 1 and len(guessed) > MOST_GUESSED * sum(not word.aside for word in words):
-        flag(
-            "the text may not be English, but these words were guessed as if it were: "
-            f"{listed(list(dict.fromkeys(guessed)))}. Give their pronunciations with lexicon=FILE"
-        )
+        named = listed(list(dict.fromkeys(guessed)))
+        flag(f"the text may not be English, but was read so. Add these words with lexicon=FILE: {named}")
 
 
 def listed(words: Sequence[str]) -> str:

@@ -24,7 +24,6 @@ from voxgraph_nodes.acoustic.hmm.transcript_graph import (
 from voxgraph_nodes.acoustic.timing.anchors import PAUSE_COST, SILENT_FIT, pieces, with_open_pauses
 from voxgraph_nodes.signal.spans import runs
 
-EDGE_SCALE = 0.4  # neighbouring frames share most of their evidence about an edge
 # A frame in a gap costs this much, and so many times what a frame of a typical word does.
 LEAST_GAP_FRAME_COST = 1.0
 TIMES_TYPICAL = 2.3
@@ -109,16 +108,13 @@ def best_pieces(
     silence, paths = evidence.shape[1] - 1, []
     scores = [with_gap_column(evidence[passage.frames], frame_cost) for passage in batch]
     graphs = [TranscriptGraph.of(one.text, silence, "lenient" if with_gaps else "strict") for one in batch]
-    for passage, own, graph, path in zip(
-        batch, scores, graphs, best_paths(graphs, (trust * own for own in scores))
-    ):
+    firsts = best_paths(graphs, (trust * own for own in scores))
+    for passage, own, graph, path in zip(batch, scores, graphs, firsts):
         while path.states.max() > silence and (closed := remainders(path, own, passage.text)).any():
             own[closed, -1] = own[closed, silence]
             path = graph.best(trust * own)
         paths.append(path.take(np.diff(path.states, prepend=-1) != 0))
-    expected = expected_edges(
-        [(own, path.states, path.edges) for own, path in zip(scores, paths)], EDGE_SCALE
-    )
+    expected = expected_edges([(own, path.states, path.edges) for own, path in zip(scores, paths)])
     for (frames, first_word, _), own, path, edges in zip(batch, scores, paths, expected):
         owners = np.where(path.words == PAUSE, PAUSE, path.words + first_word)
         visits = Visits(np.minimum(path.states, silence), owners, path.edges + frames.start)

@@ -1,8 +1,7 @@
 """The fourth step of alignment: the best path through each utterance's words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 from typing import Annotated
 
@@ -37,7 +36,7 @@ Spellings = dict[tuple[int, ...], Pronunciation]  # a word's pronunciations, by 
 def search_paths(
     audio: Audio,
     utterances: Sequence[Utterance],
-    scores: Iterable[StateScores],
+    scores: Sequence[StateScores],
     *,
     phones_column: str = "",
     least_confidence: Annotated[float, Range(0, 1)] = 0.4,
@@ -61,13 +60,13 @@ def search_paths(
             replace(one, words=tuple(word for word in one.words if not word.aside)) for one in utterances
         ]
         utterances, verbatim = with_phones(spoken, expected), True
-    # Unlike a loop, `map` does not hold on to the model's own scores.
-    borrowed = map(partial(with_nearest_phones, wanted=phones_of(utterances), quiet=for_training), scores)
+    wanted = phones_of(utterances)
     paths: list[PhonePath] = []
     refusals = {}
-    for utterance, own in zip(utterances, borrowed, strict=True):
+    for utterance, heard in zip(utterances, scores, strict=True):
         if not utterance.words:
             continue
+        own = with_nearest_phones(heard, wanted, quiet=for_training)
         start, verbatim = utterance.start_sample / audio.rate, verbatim or not own.allows_gaps
         spellings = {word: numbered(word, own.phones.columns) for word in dict.fromkeys(utterance.words)}
         try:
@@ -141,9 +140,8 @@ def without_unsaid_asides(visits: Visits, words: Sequence[Written], posteriors: 
     asides = (list(run) for aside, run in groupby(fits, lambda word: words[word].aside) if aside)
     unsaid = [word for run in asides if np.mean([fits[word] for word in run]) < least for word in run]
     is_pause, silence = np.isin(visits.words, unsaid), state_count(posteriors.columns) - 1
-    return Visits(
-        np.where(is_pause, silence, visits.states), np.where(is_pause, PAUSE, visits.words), visits.edges
-    )
+    states, owners = np.where(is_pause, silence, visits.states), np.where(is_pause, PAUSE, visits.words)
+    return Visits(states, owners, visits.edges)
 
 
 def confidences(phones: Visits, posteriors: Scores, start_seconds: float) -> tuple[Array, Agreement]:

@@ -1,13 +1,11 @@
 """The third step of alignment: how well each frame fits each state and phone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from voxgraph import Audio, Scorer, Scores, internal, thread_map
 from voxgraph_nodes.acoustic.any_scorer import given_or_bundled
 from voxgraph_nodes.acoustic.bundled import ALIGNER, Bundled
-from voxgraph_nodes.acoustic.model import AcousticModel
 from voxgraph_nodes.acoustic.text.utterances import Utterance
 
 
@@ -41,17 +39,11 @@ def score_states(
         model: Any scorer of phones.
         bundled: Which English model serves if none is given.
     """
-    return list(scores_in_turn(audio, utterances, given_or_bundled(model, bundled)))
-
-
-def scores_in_turn(
-    audio: Audio, utterances: Sequence[Utterance], model: AcousticModel
-) -> Iterator[StateScores]:
-    """A few utterances at a time, since an hour's scores take 230 MB."""
+    acoustic = given_or_bundled(model, bundled)
 
     def scored(utterance: Utterance) -> StateScores:
-        states = model.evidence(utterance.sound(audio))
-        return StateScores(states, model.phone_posteriors(states), allows_gaps=model.learnt_boundaries)
+        states = acoustic.evidence(utterance.sound(audio))
+        return StateScores(states, acoustic.phone_posteriors(states), allows_gaps=acoustic.learnt_boundaries)
 
     # The first goes alone, so that a model which loads itself when first used does so in one thread.
-    return chain(map(scored, utterances[:1]), thread_map(scored, utterances[1:]))
+    return [*map(scored, utterances[:1]), *thread_map(scored, utterances[1:])]

@@ -24,7 +24,7 @@ LATE_START_COST = 15.0  # times the root of the words passed over: of repeated t
 SKIP_COST = 40.0
 SKIPPED_PHONE_COST = 3.0
 GAP_COST = 40.0
-LIKELY_GAP_COST = 25.0  # between sentences, and at a note or a false start
+LIKELY_GAP_COST = 25.0  # after an aside
 ASIDE_COST = 4.0  # of taking an aside as said
 UNLIKELY_COST = 30.0  # and an unlikely one, which might otherwise be placed on the sound that it describes
 LONG_HOP_WORDS = 8
@@ -41,7 +41,6 @@ class Written(NamedTuple):
 
     ways: Ways
     aside: tuple[str, str] | None = None
-    ends_sentence: bool = False
     is_unlikely: bool = False
 
     @property
@@ -121,7 +120,7 @@ class TranscriptGraph:
                 }
                 skips.append(graph.add([silence], dict.fromkeys(ends, SKIP_COST) | hops))
                 # Other sound is set off by pauses, unless a note or a false start announces it.
-                cost = LIKELY_GAP_COST if earlier.aside or earlier.ends_sentence else GAP_COST
+                cost = LIKELY_GAP_COST if earlier.aside else GAP_COST
                 costs = dict.fromkeys(sources if earlier.is_note else [pause], cost) | {skips[-1]: GAP_COST}
                 sources += [
                     skips[-1],

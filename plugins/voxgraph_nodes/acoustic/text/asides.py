@@ -45,7 +45,6 @@ EVENT = re.compile(
     r"|groan|gasp|yawn|whisper|mumbl|inaudible|unintelligible|indistinct|unclear|crosstalk|overlap|interrupt"
     r"|pause|silence|nois[ey]|sound|music|applau|background|rings\b|ringing|knock|door|beep|sic\b|x+\b)"
 )
-SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 
 
 def unlikely_asides(words: Sequence[Word]) -> set[Aside]:
@@ -63,9 +62,7 @@ def read_with_asides(reader: Reader, text: str) -> list[Word]:
     words = []
     for kind, written in text_parts(text):
         if not kind or (kind == "false start" and reader.listed(written)):
-            for sentence in SENTENCE_END.split(written):
-                own = reader.read(sentence)
-                words += [*own[:-1], *(replace(word, ends_sentence=True) for word in own[-1:])]
+            words += reader.read(written)
         elif written:
             own = []
             # A false start is never a word, and a note that cannot be pronounced was not said.

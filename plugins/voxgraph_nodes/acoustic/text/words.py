@@ -36,7 +36,6 @@ class Word:
         guessed: Whether they come from its spelling, because no lexicon had it.
         aside: The kind and the text of the title, name, time, note or false start that it is part of. Such
             a word may not have been said, and may have no pronunciation.
-        ends_sentence: Whether a full stop, an aside or the end of a line follows it.
 
     >>> Word("either", (("IY", "DH", "ER"), ("AY", "DH", "ER"))).guessed
     False
@@ -46,7 +45,6 @@ class Word:
     pronunciations: tuple[Pronunciation, ...]
     guessed: bool = False
     aside: Aside | None = None
-    ends_sentence: bool = False
 
     @property
     def name(self) -> str:

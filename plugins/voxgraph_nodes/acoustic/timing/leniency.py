@@ -31,7 +31,6 @@ LONGEST_REMAINDER_FRAMES = 80
 MANY_WORDS = 200
 BATCH_PASSAGES = 32  # so many of like length are searched side by side
 HELD_FRAMES = 40  # no phone of running speech lasts so long, but a note of music does
-HELD_STEP = 4  # frames, between the places where one is sought
 
 
 class Passage(NamedTuple):
@@ -125,10 +124,9 @@ def with_gap_column(evidence: Array, frame_cost: float) -> Array:
     """`with_open_pauses`, and a last column for gaps. Holding one state over music gains nothing on it."""
     scores = with_open_pauses(evidence, PAUSE_COST)
     gap = np.maximum(scores[:, -1], -frame_cost)
-    steps = scores[: len(scores) // HELD_STEP * HELD_STEP].reshape(-1, HELD_STEP, scores.shape[1]).sum(axis=1)
-    sums, lag = np.cumsum(steps, axis=0), HELD_FRAMES // HELD_STEP
-    held = np.repeat((sums[lag:] - sums[:-lag]).max(axis=1) / HELD_FRAMES, HELD_STEP)
-    middle = gap[(HELD_FRAMES + HELD_STEP) // 2 :][: len(held)]
+    sums = np.cumsum(scores, axis=0)
+    held = (sums[HELD_FRAMES:] - sums[:-HELD_FRAMES]).max(axis=1) / HELD_FRAMES
+    middle = gap[HELD_FRAMES // 2 :][: len(held)]
     np.maximum(middle, held, out=middle)
     return np.column_stack([scores, gap])
 

@@ -103,10 +103,7 @@ def utterance_path(
     verbatim: bool,
 ) -> PhonePath:
     unlikely = unlikely_asides(utterance.words)
-    words = [
-        Written(list(spellings[word]), word.aside, word.ends_sentence, word.aside in unlikely)
-        for word in utterance.words
-    ]
+    words = [Written(list(spellings[word]), word.aside, word.aside in unlikely) for word in utterance.words]
     clock, with_gaps = scores.states.clock, not (verbatim or for_training)
     needed = [word.ways for word in words if not word.aside]
     if not with_gaps or not len(scores.states):

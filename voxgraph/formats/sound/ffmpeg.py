@@ -79,16 +79,13 @@ def mp3_layout(path: Path) -> tuple[int, int, int, int] | None:
         return (starts[0], delay, len(starts), rate) if starts else None
 
 
-def at_most_rate(blocks: Iterator[Block], rate: int) -> Iterator[Block]:
-    """One channel's blocks, brought down to this rate if theirs is higher, with no delay."""
+def at_lower_rate(blocks: Iterator[Block], rate: int) -> Iterator[Block]:
+    """One channel's blocks, brought down to this rate with no delay."""
     converter = av.AudioResampler("flt", "mono", rate)
     for block in blocks:
-        if block.rate <= rate:
-            yield block
-        else:
-            frame = av.AudioFrame.from_ndarray(block.channels, "flt", "mono")
-            frame.rate = block.rate
-            yield from (Block(lower.to_ndarray(), rate) for lower in converter.resample(frame))
+        frame = av.AudioFrame.from_ndarray(block.channels, "flt", "mono")
+        frame.rate = block.rate
+        yield from (Block(lower.to_ndarray(), rate) for lower in converter.resample(frame))
     yield from (Block(rest.to_ndarray(), rate) for rest in converter.resample(None))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 
@@ -36,11 +37,13 @@ class _Mix:
     rate: int = 0
 
     def audio(self, blocks: Iterable[Block], lower_rate: int | None) -> Audio:
-        if not lower_rate:
-            return _joined(self._means(blocks))
-        from voxgraph.formats.sound.ffmpeg import at_most_rate
+        means = self._means(blocks)
+        means = chain(list(islice(means, 1)), means)  # The first block tells the rate.
+        if not lower_rate or self.rate <= lower_rate:
+            return _joined(means)
+        from voxgraph.formats.sound.ffmpeg import at_lower_rate
 
-        audio = _joined(at_most_rate(self._means(blocks), lower_rate))
+        audio = _joined(at_lower_rate(means, lower_rate))
         whole_samples = self.length * audio.rate // self.rate
         return Conversation(audio.samples[:whole_samples], audio.rate, file_duration=self.length / self.rate)
 

@@ -31,7 +31,8 @@ def levelled(logs: Array) -> Array:
     """Log band energies less their mean over the speech, which removes the gain and the microphone."""
     mean = speech_mean(logs, means(logs)[:, 0])
     mean = np.maximum(mean, mean.max() - BAND_RANGE).astype(np.float32)
-    inputs = (logs - mean) / SPREAD
+    inputs = logs - mean
+    inputs /= SPREAD
     return np.asarray(inputs.clip(-DEPTH / SPREAD, np.inf, out=inputs))
 
 

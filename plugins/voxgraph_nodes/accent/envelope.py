@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from voxgraph import Array, Audio, Clock, Frames, thread_map
-from voxgraph_nodes.accent.tracks import blur, median
+from voxgraph_nodes.accent.tracks import blur, compact_type, median
 from voxgraph_nodes.signal.checks import check_samples
 from voxgraph_nodes.signal.fourier import padded, transform
 from voxgraph_nodes.signal.mel import to_hz, to_mel
@@ -33,7 +33,7 @@ def envelope(audio: Audio, pitch: Frames, *, compact: bool = False) -> Frames:
     harmonic spacing removes the harmonics, as in Morise's CheapTrick. Columns are named in Hz.
 
     Args:
-        compact: Keep it in half precision, which holds a level to 0.06 dB.
+        compact: Keep over two minutes of it in half precision, which holds a level to 0.06 dB.
 
     >>> import voxgraph
     >>> from voxgraph.testing import vowel
@@ -47,7 +47,8 @@ def envelope(audio: Audio, pitch: Frames, *, compact: bool = False) -> Frames:
     clock = Clock(RATE, HOP, HOP, audio.duration, -HOP // 2)
     times = clock.times(np.arange(len(samples) // HOP + 1))
     f0_hz = window_pitch(continuous_pitch(pitch, times), voiced_at(pitch, times))
-    return Frames(band_levels(samples, f0_hz, np.float16 if compact else np.float32), clock, COLUMNS)
+    dtype = compact_type(len(times)) if compact else np.float32
+    return Frames(band_levels(samples, f0_hz, dtype), clock, COLUMNS)
 
 
 def window_pitch(f0_hz: Array, voiced: Array) -> Array:

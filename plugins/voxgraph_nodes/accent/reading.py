@@ -30,7 +30,7 @@ class Reading:
     """Tracks on the clock of the envelope.
 
     Args:
-        envelope: In half precision, to save memory.
+        envelope: It may be in half precision, to save memory.
         f0_hz: Drawn across the unvoiced frames, so that none is missing.
         speech: False in pauses and breaths.
         background_db: The level of the noise in each band.
@@ -89,8 +89,7 @@ def reading(envelope: Frames, pitch: Frames, phones: Segments) -> Reading:
     speech = bridged(audible & spoken, round(LONGEST_CLOSURE_SECONDS / step))
     steady = in_pieces(lambda db: blur(db, STEADY_FRAMES), envelope.data)[sampled(np.ones_like(speech))]
     background = percentiles(steady, NOISE_PERCENTILE)
-    kept = replace(envelope, data=envelope.data.astype(np.float16, copy=False))
-    return Reading(kept, continuous_pitch(pitch, times), voiced, speech, nasal, background)
+    return Reading(envelope, continuous_pitch(pitch, times), voiced, speech, nasal, background)
 
 
 def labelled(tier: Segments, test: Callable[[str], bool], times: Array) -> Array:

@@ -11,20 +11,23 @@ from voxgraph_nodes.signal.blocks import in_blocks
 from voxgraph_nodes.signal.spans import runs
 
 ENOUGH_ROWS = 6000
+LONG_ROWS = 24_000  # two minutes
 PIECE_ROWS, MARGIN_ROWS = 1500, 64
 DEFAULT_WEIGHT = 0.03  # that of `otherwise` in a local mean
 
 
 def in_pieces(function: Callable[..., Array], *tracks: Array) -> Array:
-    """A function of tracks, a piece at a time on each core. A row may depend on its neighbours.
+    """A function of tracks, a piece at a time on each core. A row may depend on its neighbours."""
 
-    To save memory the result is kept in half precision, which holds a level to 0.06 dB.
-    """
+    def piece(*pieces: Array) -> Array:
+        return function(*map(widened, pieces)).astype(compact_type(len(tracks[0])), copy=False)
 
-    def halved(*pieces: Array) -> Array:
-        return function(*map(widened, pieces)).astype(np.float16)
+    return in_blocks(piece, *tracks, reach=MARGIN_ROWS, size=PIECE_ROWS)
 
-    return in_blocks(halved, *tracks, reach=MARGIN_ROWS, size=PIECE_ROWS)
+
+def compact_type(rows: int) -> type:
+    """A long track is kept in half precision, which holds a level to 0.06 dB but is slow to convert."""
+    return np.float16 if rows > LONG_ROWS else np.float32
 
 
 def widened(track: Array) -> Array:

@@ -14,6 +14,7 @@ from voxgraph_nodes.signal.emphasis import emphasised
 from voxgraph_nodes.signal.spans import by_blocks
 from voxgraph_nodes.voice.gaussian_spectra import EMPHASIS_FROM_HZ, band, emphasis, gaussian_power
 from voxgraph_nodes.voice.grid import Step, centred_windows, voiced_at
+from voxgraph_nodes.voice.levels import quantile
 from voxgraph_nodes.voice.lpc import levinson, poles
 
 MARGIN_HZ = 50  # As in Praat, a pole this near either end of the band is no formant.
@@ -96,7 +97,7 @@ def formants_and_bandwidths_at(
 def usual_ceiling_hz(f0_hz: Array) -> float:
     """The formant ceiling that usually suits a voice with these pitches, or a woman's if there are none."""
     voiced = f0_hz[f0_hz > 0]
-    median = np.median(voiced) if len(voiced) else USUAL_F0_HZ[1]
+    median = quantile(voiced, 0.5) if len(voiced) else USUAL_F0_HZ[1]
     return float(np.interp(median, USUAL_F0_HZ, USUAL_CEILING_HZ))
 
 

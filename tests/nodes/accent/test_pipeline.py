@@ -197,3 +197,12 @@ def test_notes_beside_the_source_are_flagged_and_change_nothing(convert, source,
         noted = convert(source=tmp_path / "me.wav", accent="british")["converted"]
     assert any("the text was not used" in str(doubt.message) for doubt in doubts)
     assert np.array_equal(noted.samples, plain.samples)
+
+
+@pytest.mark.parametrize("other", [{}, {"accent": "british"}], ids=["reading", "learnt"])
+def test_the_half_precision_of_long_recordings_hardly_changes_a_conversion(convert, monkeypatch, other):
+    full = convert(**other)
+    monkeypatch.setattr("voxgraph_nodes.accent.tracks.LONG_ROWS", 0)
+    half = convert(**other)
+    assert not np.array_equal(half["converted"].samples, full["converted"].samples)
+    assert np.nanmean(np.abs(half["edits"]["spectrum_db"] - full["edits"]["spectrum_db"])) < 0.05

@@ -4,11 +4,12 @@ Arrays are contours by frames. Position runs from 0 at the first frame to 1 at t
 lengths are in frames. Missing frames are left out, and a statistic that is undefined is NaN.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Annotated
 
 import numpy as np
 
-from voxgraph import Array, Frames, Measures
+from voxgraph import Array, Frames, Measures, Range, formerly
 from voxgraph_nodes.signal.spans import by_blocks, runs
 from voxgraph_nodes.voice.lpc import levinson
 
@@ -27,11 +28,16 @@ PREDICTION_ORDER = 4
 FEWEST_FRAMES = PREDICTION_ORDER + 1
 
 
-def functionals(frames: Frames) -> Measures:
+@formerly(tolerance=0)
+def functionals(frames: Frames, *, tolerance: Annotated[float, Range(0)] = 1e-5) -> Measures:
     """Describe each column by 43 statistics, named `column.statistic`.
 
     They are moments, percentiles, extremes, regression, level and rise times, segments, peaks and linear
     prediction. Missing frames are skipped; a column with fewer than five left has missing statistics.
+
+    Args:
+        tolerance: A segment lies more deviations than this above the mean. A rate of change may rest at its
+            mean of 0, where rounding would decide.
 
     >>> from voxgraph import Clock
     >>> measures = functionals(Frames(np.arange(5.0)[:, None], Clock(100, 1, 1, 0.05), ("ramp",)))
@@ -41,7 +47,7 @@ def functionals(frames: Frames) -> Measures:
     contours = np.ascontiguousarray(frames.data.T, np.result_type(frames.data, np.float32))
     values = np.full((len(contours), len(FUNCTIONALS)), np.nan, contours.dtype)
     if len(frames) >= FEWEST_FRAMES:
-        values[:] = by_blocks(_describe, contours)
+        values[:] = by_blocks(partial(_describe, tolerance=tolerance), contours)
     return Measures(_names(frames.columns), values.ravel())
 
 
@@ -51,7 +57,7 @@ def _names(columns: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _describe(contours: Array) -> Array:
+def _describe(contours: Array, tolerance: float) -> Array:
     """Contours by statistics, in the order of `FUNCTIONALS`."""
     # Each contour's frames are moved up to its start, and NaN follows, for which every comparison is false.
     present = np.isfinite(contours)
@@ -75,7 +81,7 @@ def _describe(contours: Array) -> Array:
         *_regression(centred, count, mean, variance),
         *(_count(packed > level[:, None]) / count for level in levels),
         *(_count(steps > 0) / (count - 1), _count(np.roll(steps, -1) > steps) / (count - 2)),
-        *_segments(centred > 0, count),
+        *_segments(centred > tolerance * np.sqrt(variance, dtype=centred.dtype)[:, None], count),
         *_peaks(centred, count, mean, steps),
         *_prediction(centred, count * variance),
     ]

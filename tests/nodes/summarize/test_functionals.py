@@ -100,3 +100,10 @@ def test_what_a_constant_leaves_undefined_is_missing(dtype):
 def test_the_node_keeps_the_rules():
     frames = Frames(np.random.default_rng(0).normal(size=(30, 2)), Clock(100, 1, 1, 1.0), ("x", "y"))
     assert check_node(functionals, frames).names[43] == "y.mean"
+
+
+@pytest.mark.parametrize("rounding", [-1e-7, 0, 1e-7])
+def test_frames_that_lie_at_the_mean_start_no_segment_however_it_is_rounded(rounding):
+    rate_of_change = np.array([0, 0, 0, 0.25, 0.25 + rounding, -0.5, 0, 0, 0, 0], np.float32)
+    found = functionals(Frames(rate_of_change[:, None], Clock(100, 1, 1, 0.1), ("d",)))
+    assert (found["d.segment_rate"], found["d.segment_max"]) == pytest.approx((0.1, 2))

@@ -136,8 +136,7 @@ def autocorrelation(frames: Array, lags: int) -> Array:
 def autocorrelation_peaks(windows: Array, period: int, lags: range, above: float, cost: float) -> Array:
     """Frames by (lag, strength) by candidates: peaks of the frame's autocorrelation over the window's."""
     width, reach = windows.shape[1], lags.stop + DEPTH
-    # The ends of the window hold so little that they may wrap round, which changes a strength by 0.0003.
-    frames = np.zeros((len(windows), quick_size(width * 9 // 10 + period + 2)), np.float32)
+    frames = np.zeros((len(windows), quick_size(width + reach)), np.float32)
     np.subtract(windows, local_mean(windows, period), out=frames[:, :width])
     frames[:, :width] *= hann(width)
     correlation = autocorrelation(frames, reach) / hann_autocorrelation(width, reach)

@@ -20,6 +20,10 @@ class Deferred:
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times as quick as a dataclass's own way, and a worker is sent thousands."""
+        return Deferred, (self.function, self.arguments)
+
 
 # Makes one call, given the results of its arguments.
 Make = Callable[[Deferred, list[Any]], Any]

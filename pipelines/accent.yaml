@@ -32,7 +32,7 @@ steps:
   said: {use: find_phrases, a: $mine.cues, b: $theirs.cues}
   rough: {use: dtw, a: $mine.cues, b: $said, quick: true}
   adapted: {use: adapt_cues, a: $mine.cues, b: $said, warp: $rough}
-  warp: {use: dtw, a: $mine.cues, b: $adapted}
+  warp: {use: dtw, a: $mine.cues, b: $adapted, quick: true}
   match: {use: trust_match, warp: $warp, source: $mine.reading, accent: $theirs.reading}
   timed: {use: follow, accent: $theirs.reading, match: $match}
   # Take the other reader's voice out: the length of the vocal tract, then colour and pitch range.

@@ -57,7 +57,7 @@ def matched():
     def match(a, b):
         said = find_phrases(a.cues, b.cues)
         adapted = adapt_cues(a.cues, said, dtw(a.cues, said, quick=True))
-        return trust_match(dtw(a.cues, adapted), a.reading, b.reading)
+        return trust_match(dtw(a.cues, adapted, quick=True), a.reading, b.reading)
 
     return match
 

@@ -41,14 +41,17 @@ def lift(call: Callable[..., Any], corpora: Mapping[str, Traced]) -> tuple[Item,
     lifted = []
     for id in dict.fromkeys(id for items in by_id for id in items):
         partners = [items[id] for items in by_id if id in items]
-        columns = {name: cell for item in reversed(partners) for name, cell in item.columns.items()}
-        task = Deferred(call, tuple(item.value for item in partners))
-        if lacking := [name for name, items in zip(names, by_id) if id not in items]:
-            task = Deferred(
-                refuse, (f"{lacking[0]}= has no file of this name and sub-folder to pair it with",)
-            )
-        if not (lacking and related):
-            lifted.append(Item(id, columns, task, partners[0].identity))
+        if len(partners) == len(by_id):
+            task = Deferred(call, tuple([item.value for item in partners]))
+        elif related:
+            continue
+        else:
+            lacking = next(name for name, items in zip(names, by_id) if id not in items)
+            task = Deferred(refuse, (f"{lacking}= has no file of this name and sub-folder to pair it with",))
+        columns: dict[str, str] = {}
+        for item in reversed(partners):
+            columns |= item.columns
+        lifted.append(Item(id, columns, task, partners[0].identity))
     return tuple(lifted)
 
 

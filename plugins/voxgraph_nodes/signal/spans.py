@@ -66,9 +66,8 @@ def moving_sums(values: Array, length: int) -> Array:
 def running_sums(rows: Array) -> Array:
     """`rows.cumsum(axis=1)` in a third of the time, for rows of whole groups. It uses up the rows."""
     groups, ones = rows.reshape(-1, GROUP), TRIANGLE.astype(rows.dtype)
-    rows[:, GROUP::GROUP] += (
-        (groups @ ones[0]).reshape(len(rows), rows.shape[1] // GROUP)[:, :-1].cumsum(axis=1)
-    )
+    totals = (groups @ ones[0]).reshape(len(rows), rows.shape[1] // GROUP)
+    rows[:, GROUP::GROUP] += totals[:, :-1].cumsum(axis=1)
     return np.asarray(groups @ ones).reshape(rows.shape)
 
 

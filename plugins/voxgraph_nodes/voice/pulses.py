@@ -1,12 +1,16 @@
 """Glottal pulses by waveform matching, as in Praat's PointProcess (cc)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from voxgraph import Array, Audio, Frames, Segments
 from voxgraph_nodes.signal.checks import check_source
+from voxgraph_nodes.signal.spans import runs
 from voxgraph_nodes.voice.levels import peak_amplitude
-from voxgraph_nodes.voice.walking import NEAREST, Stretches
+from voxgraph_nodes.voice.walking import NEAREST, Stretch
 
+MAX_RUN_FRAMES = 6000  # A longer run of voiced frames is split, to bound the memory used.
 # What a cycle needs to count as a pulse: a correlation with the one before, and a share of the recording's
 # peak. These are Praat's thresholds within a voiced stretch, and for one pulse beyond either end of it.
 INSIDE, OUTSIDE = (0.3, 0.01), (0.7, 0.0233)
@@ -22,11 +26,12 @@ def pulses(audio: Audio, pitch: Frames) -> Segments:
     array([0.01, 0.01, 0.01])
     """
     check_source(audio, pitch.clock.duration, "the pitch track")
-    stretches = Stretches(audio, pitch)
-    anchors = stretches.anchors()
-    at, periods, correlations, owners = stretches.steps_from(anchors).T
-    owners = owners.astype(int)
-    inside = (stretches.starts[owners] <= at) & (at <= stretches.ends[owners])
+    found = [stretch.walk() for stretch in stretches(audio, pitch)]
+    anchors = np.array([anchor for anchor, _ in found])
+    owners = np.arange(len(found)).repeat([len(steps) for _, steps in found])
+    steps = np.concatenate([np.empty((0, 4)), *(steps for _, steps in found)])
+    order = steps[:, 0].argsort()
+    owners, (at, periods, correlations, inside) = owners[order], steps[order].T
     least_correlation, peak_share = np.where(inside[:, None], INSIDE, OUTSIDE).T
     kept = (correlations > least_correlation) & (at >= 0) & (at < len(audio.samples) - 1)
     kept &= cycle_peaks(audio.samples, at, periods) > peak_share * peak_amplitude(audio)
@@ -38,10 +43,16 @@ def pulses(audio: Audio, pitch: Frames) -> Segments:
     return Segments(times, times, ("",) * len(times), audio.duration, "pulses", points=True)
 
 
+def stretches(audio: Audio, pitch: Frames) -> Iterator[Stretch]:
+    f0_hz, centres, hop = pitch.column("f0_hz"), pitch.times * audio.rate - 0.5, pitch.clock.step * audio.rate
+    for start, stop in np.transpose(runs(f0_hz > 0)).tolist():
+        for first in range(start, stop, MAX_RUN_FRAMES):
+            yield Stretch(audio, f0_hz[first:stop][:MAX_RUN_FRAMES], centres.item(first), hop)
+
+
 def cycle_peaks(samples: Array, at: Array, periods: Array) -> Array:
     """The largest absolute sample in the period around each position. They are in time order."""
-    edges = np.array([np.floor(at - periods / 2), np.ceil(at + periods / 2) + 1], int).clip(
-        0, len(samples) - 1
-    )
-    highs, lows = (extreme.reduceat(samples, edges.T.ravel())[::2] for extreme in (np.maximum, np.minimum))
+    edges = np.array([np.floor(at - periods / 2), np.ceil(at + periods / 2) + 1], int)
+    edges = edges.T.ravel().clip(0, len(samples) - 1)
+    highs, lows = (extreme.reduceat(samples, edges)[::2] for extreme in (np.maximum, np.minimum))
     return np.asarray(np.maximum(highs, -lows))

@@ -70,9 +70,8 @@ def choose(tokens: VowelTokens, speakers: Sequence[Array]) -> Choice:
 
 def sound_costs(hz: Array, roughness: Array) -> Array:
     """Tokens by analyses: what counts against each one, taken alone."""
-    costs = ROUGHNESS_COST * np.log(roughness + LEAST_ROUGHNESS).sum(axis=2) + bandwidth_costs(hz).mean(
-        axis=2
-    )
+    costs = ROUGHNESS_COST * np.log(roughness + LEAST_ROUGHNESS).sum(axis=2)
+    costs = costs + bandwidth_costs(hz).mean(axis=2)
     return np.asarray(costs + MISSING_COST * np.isnan(hz).any(axis=(2, 3)))
 
 

@@ -34,7 +34,6 @@ def test_pulses_fall_where_praats_do(speech, praat_pulses):
 
 
 def test_a_long_recording_has_the_pulses_that_its_parts_have_alone(speech):
-    """It has enough voiced stretches for them to be walked abreast."""
     part = Audio(np.pad(speech.samples[:72000], (800, 0)), speech.rate)
     whole = Audio(np.tile(part.samples, 12), part.rate)
     found = pulses(whole, pitch(whole)).starts

@@ -36,9 +36,8 @@ def edge_factors(scores: Array, states: Array, edges: Array) -> Array:
     """Inner edges by the places that each may move to: what moving it alone does to the path's weight."""
     places = edges[1:-1, None] + STEPS
     rows = np.clip(places - 1, 0, len(scores) - 1)
-    gains = EDGE_SCALE * np.cumsum(
-        scores[rows, states[:-1, None]] - scores[rows, states[1:, None]], 1, np.float64
-    )
+    leads = scores[rows, states[:-1, None]] - scores[rows, states[1:, None]]
+    gains = EDGE_SCALE * leads.cumsum(axis=1, dtype=np.float64)
     possible = (places > 0) & (places < len(scores))
     return np.where(possible, np.exp(np.clip(gains - gains[:, REACH_FRAMES, None], -200, 200)), 0)
 

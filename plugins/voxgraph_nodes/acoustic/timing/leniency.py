@@ -73,9 +73,8 @@ def timed_visits(
     passages = dict(enumerate(passages_of(evidence, words, with_gaps)))
     found = dict(sorted(search(passages, PAUSE_COST)))
     if with_gaps:
-        frame_cost = min(
-            LEAST_GAP_FRAME_COST + TIMES_TYPICAL * typical_cost(found.values(), words), PAUSE_COST
-        )
+        typical = typical_cost(found.values(), words)
+        frame_cost = min(LEAST_GAP_FRAME_COST + TIMES_TYPICAL * typical, PAUSE_COST)
         doubted = {}
         for number, piece in found.items():
             # Where there is other sound, such as music, a part of it may fit an aside by chance.

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from voxgraph import Array, Audio, Corpus
-from voxgraph_nodes.corpus.cell_values import mostly_read, numbers_in, without_missing
+from voxgraph import Array, Audio, Corpus, flag
+from voxgraph_nodes.corpus.cell_values import far_from, mostly_read, numbers_in, without_missing
 from voxgraph_nodes.corpus.columns import column_names, rows_by
 from voxgraph_nodes.recording_classifiers.matching import matched
 
@@ -63,14 +63,17 @@ def labelled(
 
 def _labels(corpus: Corpus[Any], column: str, numeric: bool) -> list[str]:
     """Each item's label. One that has none fails as an unreadable file does, so that it can be skipped."""
-    if not any(corpus.column(column)):
+    if column not in column_names(corpus.items):
         raise ValueError(
             f"the recordings have no '{column}' column ({_columns(corpus)}). Name the one to learn in full: "
             'label="NAME" for classes, or score="NAME" for a number'
         )
+    if not any(corpus.column(column)):
+        raise ValueError(f"the column '{column}' is empty. If it holds formulas, save it again from Excel")
     labels = without_missing(corpus.column(column))
     if numeric:
-        labels = [f"{number:.15g}" if np.isfinite(number) else "" for number in numbers_in(labels)]
+        _flag_strays(corpus, numbers := numbers_in(labels), column)
+        labels = [f"{number:.15g}" if np.isfinite(number) else "" for number in numbers]
         if len(set(labels) - {""}) < 2:
             raise ValueError(
                 f"the column '{column}' has no two different numbers: its first cell is "
@@ -85,7 +88,19 @@ def _labels(corpus: Corpus[Any], column: str, numeric: bool) -> list[str]:
 def _check_label(row: tuple[str, str, str], what: str) -> None:
     id, written, label = row
     if not label:
-        raise ValueError(f"'{id}' has no {what}: its cell is '{written}'. Fill it in, or leave the row out")
+        cell = f"'{written}', a code for a missing one" if written.lstrip("-").isdecimal() else f"'{written}'"
+        raise ValueError(f"'{id}' has no {what}: its cell is {cell}. Fill it in, or leave the row out")
+
+
+def _flag_strays(corpus: Corpus[Any], numbers: Array, column: str) -> None:
+    """A slip such as 450 for 45 would outweigh all the other scores."""
+    distinct = np.unique(numbers[np.isfinite(numbers)])
+    for others in (distinct[1:], distinct[:-1]) if len(distinct) > 3 else ():
+        for row in np.flatnonzero(far_from(others, numbers))[:1]:
+            flag(
+                f"'{corpus.items[row].id}' has {numbers[row]:g} for {column}, and the others {others[0]:g} "
+                f"to {others[-1]:g}. That score outweighs them all, so correct it or leave its row out"
+            )
 
 
 def _refuse_measurements(cells: Sequence[str], column: str) -> None:

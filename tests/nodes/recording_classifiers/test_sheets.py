@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import Ridge
 
-from voxgraph import Corpus
+from voxgraph import Corpus, Doubt
 from voxgraph_nodes.recording_classifiers.fusion import calibrate, fuse
 from voxgraph_nodes.recording_classifiers.hyperplanes import ridge, svm
 from voxgraph_nodes.recording_classifiers.labels import classes_of, labelled
@@ -56,6 +56,36 @@ def test_measurements_are_refused_as_classes_and_taken_as_a_score(labels):
 def test_what_cannot_be_learnt_or_matched_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
         labelled(sheet(label="aab", age=[20, 30, "old"]), **options)
+
+
+@pytest.mark.parametrize(
+    ("scores", "code"), [([0, 35, 90], 999), ([0, 35, 90], -99), ([0, 1, 3], 9), ([20, 99, 60], 888)]
+)
+def test_a_code_for_a_missing_score_is_not_learnt(scores, code):
+    with pytest.raises(ValueError, match=f"'3' has no number for grade: its cell is '{code}', a code"):
+        labelled(sheet(grade=[*scores, code]), score="grade")
+
+
+@pytest.mark.filterwarnings("error::voxgraph.Doubt")
+@pytest.mark.parametrize("scores", [[0, 12, 60, 99], [0, 2, 5, 9], [-9, -4, 0, 6], [0, 0, 0, 9]])
+def test_a_score_that_only_looks_like_a_code_is_kept(scores):
+    assert labelled(sheet(grade=scores), score="grade").column("label") == list(map(str, scores))
+
+
+@pytest.mark.parametrize("slip", [450, -200])
+def test_a_score_far_from_all_the_others_is_flagged(slip):
+    with pytest.warns(Doubt, match=f"'1' has {slip} for grade, and the others 0 to 90"):
+        labelled(sheet(grade=[0, slip, 30, 90]), score="grade")
+
+
+def test_an_empty_column_is_not_called_absent():
+    with pytest.raises(ValueError, match="the column 'grade' is empty"):
+        labelled(sheet(grade=["", ""]), score="grade")
+
+
+def test_a_code_for_a_missing_age_does_not_loosen_the_matching():
+    people = sheet(label=["ill"] * 4 + ["well"] * 3, age=[30, 60, 45, 999, 30, 60, 20])
+    assert labelled(people, match=["age"]).column("speaker") == ["0", "1", "4", "5"]
 
 
 def test_matching_keeps_the_nearest_partner_of_the_same_sex_with_all_their_takes():

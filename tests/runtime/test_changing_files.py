@@ -40,9 +40,9 @@ def plugin(bench):
     """As a plugin file, this module's nodes are cached and reach the workers."""
     hook = "\nimport voxgraph\n@voxgraph.hookimpl\ndef voxgraph_nodes():\n"
     nodes = "    return {node.__name__: node for node in (total_after_a_swap, weighted, touching)}\n"
-    (bench.folder / "swapping.py").write_text(Path(__file__).read_text() + hook + nodes)
+    bench.write("lab/swapping.py", Path(__file__).read_text() + hook + nodes)
     bench.sounds(3)
-    return {"plugins": ["swapping.py"]}
+    return {"plugins": ["lab/swapping.py"]}
 
 
 @pytest.mark.parametrize("executor", [None, "processes"])

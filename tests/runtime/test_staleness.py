@@ -108,6 +108,16 @@ def test_a_plugin_imports_the_files_beside_it_and_their_edits_count(bench):
         assert f'"cached": {cached}' in (bench.folder / "out/run.json").read_text().partition('"calls"')[2]
 
 
+def test_new_weights_that_a_plugins_module_loads_count(bench):
+    bench.write("lab/mine.py", HEAD + "import factor\n" + SCALED + HOOK)
+    bench.write("lab/factor.py", "import os\nBY = int(open(os.path.join('lab', 'by.txt')).read())")
+    command = "-m", "voxgraph", "run", bench.pipeline("x: {use: node, audio: $audio}"), "--plugin=lab/mine.py"
+    for by in (2, 16):
+        bench.write("lab/by.txt", str(by))
+        python(*command, f"audio={bench.sounds(1)}/00.wav")
+        assert bench.table("out/x.csv") == [{"x": str(by / 128)}]
+
+
 def test_code_edited_after_its_import_leaves_nothing_in_the_cache(bench):
     bench.write("factor.py", HEAD + "import factor\nBY = 2\n" + SCALED)
     bench.pipeline("x: {use: resample, audio: $audio}")

@@ -14,6 +14,7 @@ from voxgraph.runtime.caching.digests import Stamp, content_digest, digest_of, s
 
 # `import a, b`, `from a import`, and a hook's `"a:attribute"`.
 IMPORTS = re.compile(r"""\bfrom +(\w+)[\w.]* +import\b|\bimport +(.+)|["'](\w+)[\w.]*:\w""")
+FILE_NAME = re.compile(r"""["']([^"'\n]{1,200}\.\w+)["']""")
 
 
 class Uncacheable(Exception):
@@ -47,16 +48,19 @@ def package_digest(name: str) -> str | None:
 
 
 def neighbours(file: Path) -> list[str]:
-    """The user's own modules and packages beside a file, that it or they import."""
+    """The user's own modules and packages beside a file that it or they import, and the files they name."""
     found, waiting = {file}, [] if file.parent.name in ("site-packages", "dist-packages") else [file]
+    named: set[Path] = set()
     while waiting:
-        for match in IMPORTS.finditer(waiting.pop().read_text("latin-1")):
+        source = waiting.pop().read_text("utf-8", "replace")
+        named.update(filter(os.path.isfile, map(file.parent.joinpath, FILE_NAME.findall(source))))
+        for match in IMPORTS.finditer(source):
             for name in re.findall(r"(?<![.\w])\w+", match[match.lastindex or 0]):
                 for path in {file.with_name(f"{name}.py"), file.with_name(name)} - found:
                     if code := [path] if path.is_file() else list(path.glob("*.py")):
                         found.add(path)
                         waiting += code
-    return [str(path) for path in found - {file}]
+    return [str(path) for path in (found | named) - {file}]
 
 
 def files_below(path: str) -> Iterator[str]:

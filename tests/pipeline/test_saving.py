@@ -37,6 +37,23 @@ def test_a_result_of_several_parts_is_written_part_by_part(bench):
     assert written() == ["toy_halve.early.wav", "toy_halve.late.wav"]
 
 
+UNLISTED = """
+from dataclasses import dataclass
+from voxgraph import Model, hookimpl
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mine(Model): pass
+def mine() -> Mine: return Mine(labels=("a",))
+@hookimpl
+def voxgraph_nodes(): return {"mine": mine}
+"""
+
+
+def test_a_model_whose_class_is_not_listed_is_refused_and_not_written_in_parts(bench):
+    bench.write("mine.py", UNLISTED)
+    told = bench.cli("run", "mine", "--plugin", "mine.py")
+    assert told.exit_code == 2 and "List its class in a voxgraph_types hook" in told.output
+
+
 @pytest.fixture
 def nested(bench):
     bench.sounds(2)

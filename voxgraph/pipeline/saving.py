@@ -9,6 +9,7 @@ from voxgraph.pipeline.graph import Input, Step, in_order
 from voxgraph.pipeline.kinds import item_class
 from voxgraph.pipeline.scope import Absent, part_of
 from voxgraph.suggest import suggest
+from voxgraph.values.model import Model
 
 
 def saved_outputs(path: str, steps: Mapping[str, Any], inputs: list[Input]) -> dict[str, Any]:
@@ -35,9 +36,14 @@ def files_of(name: str, value: Input | Step | Absent | dict[str, Any]) -> dict[s
     """A result of several parts, with no file format of its own, is written part by part."""
     if isinstance(value, dict):
         parts = value
-    elif is_dataclass(kind := item_class(value.kind)) and not has_format(kind):
+    elif is_dataclass(kind := item_class(value.kind)) and not is_one_file(kind):
         parts = {field.name: part_of(value, field.name, name) for field in fields(kind)}
     else:
         return {name: value}
     named = {f"{name}.{key}" if len(parts) > 1 else name: part for key, part in parts.items()}
     return {file: edge for key, part in named.items() for file, edge in files_of(key, part).items()}
+
+
+def is_one_file(kind: Any) -> bool:
+    """A model's parts would be of no use, so one with no format is refused with the other outputs."""
+    return has_format(kind) or issubclass(kind, Model)

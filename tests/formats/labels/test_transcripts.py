@@ -124,6 +124,25 @@ def test_no_speaker_is_lost_or_made_up_from_the_names_of_tiers(tmp_path, names, 
     assert voxgraph.load(tmp_path / "x.TextGrid", Transcript).speakers == tuple(speakers.split(", "))
 
 
+def linked(*media):
+    links = (
+        f'<MEDIA_DESCRIPTOR MEDIA_URL="file:///C:/{name}" MIME_TYPE="{kind}" TIME_ORIGIN="{origin}"/>'
+        for name, kind, origin in media
+    )
+    return FILES["x.eaf"].replace("<TIME_ORDER>", f"<HEADER>{''.join(links)}</HEADER><TIME_ORDER>")
+
+
+def test_elans_times_count_from_the_offset_of_its_sound(put):
+    tiers = voxgraph.load(put("x.eaf", linked(("zoom.wav", "audio/x-wav", 5000))), Tiers)
+    assert list(tiers["Bob"]) == [(5.4, 5.9, "Did it")]
+
+
+def test_of_files_with_different_offsets_in_elan_the_sound_is_taken_and_named(put):
+    text = linked(("cam.mp4", "video/mp4", 0), ("zoom.wav", "audio/x-wav", 5000))
+    with pytest.warns(Doubt, match=r"that of zoom\.wav was used"):
+        assert voxgraph.load(put("x.eaf", text), Tiers)["Bob"].starts[0] == 5.4
+
+
 def test_elans_tiers_are_named_after_their_speaker_at_any_depth(put):
     text = (
         FILES["x.eaf"]

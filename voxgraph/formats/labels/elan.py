@@ -1,11 +1,12 @@
 """ELAN's annotation files. Times are in milliseconds, and each is kept once, in a slot."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
 from voxgraph.formats.labels.tiers import labelled, tier_of
 from voxgraph.formats.text import read_text
+from voxgraph.values.doubt import flag
 from voxgraph.values.segments import Tiers
 
 DEEPEST_TIER = 10  # in steps from parent to child
@@ -37,18 +38,30 @@ def read_elan(path: Path) -> Tiers:
         times[note.get("ANNOTATION_ID")] = [slots.get(note.get(f"TIME_SLOT_REF{n}"), "") for n in (1, 2)]
     for note in root.iter("REF_ANNOTATION"):
         times[note.get("ANNOTATION_ID")] = times.get(note.get("ANNOTATION_REF"), ["", ""])
+    origin = _origin([media.attrib for media in root.iter("MEDIA_DESCRIPTOR")])
     parents = {tier.get("TIER_ID", ""): tier.get("PARENT_REF") for tier in root.iter("TIER")}
     for tier in root.iter("TIER"):
         name, parent, spans = tier.get("TIER_ID", ""), tier.get("PARENT_REF"), []
         for note in tier.iterfind("ANNOTATION/*"):
             start, end = times.get(id := note.get("ANNOTATION_ID", ""), ["", ""])
             if start.isdecimal() and end.isdecimal() and int(start) <= int(end):
-                spans.append((int(start) / 1000, int(end) / 1000, note.findtext("ANNOTATION_VALUE", "")))
+                label = note.findtext("ANNOTATION_VALUE", "")
+                spans.append(((origin + int(start)) / 1000, (origin + int(end)) / 1000, label))
             elif not parent:  # The parts of a parent's annotation need no times of their own.
                 line = text.count("\n", 0, max(text.find(f'ANNOTATION_ID="{id}"'), 0)) + 1
                 raise ValueError(f"line {line}: the annotation '{id}' needs a start, and an end after it")
         tiers.append(tier_of(spans, _full_name(name, parents)))
     return Tiers(tuple(tiers))
+
+
+def _origin(media: Sequence[Mapping[str, str]]) -> int:
+    """Where ELAN's time 0 lies in the first linked sound, or else the first video. Each has an offset."""
+    media = sorted(media, key=lambda file: "audio" not in file.get("MIME_TYPE", ""))
+    origins = [int(file.get("TIME_ORIGIN") or 0) for file in media]
+    if len(set(origins)) > 1:
+        name = media[0].get("MEDIA_URL", "").rpartition("/")[2]
+        flag(f"ELAN's linked files have different offsets, and that of {name} was used. If wrong, unlink it")
+    return origins[0] if origins else 0
 
 
 def _full_name(name: str, parents: Mapping[str, str | None]) -> str:

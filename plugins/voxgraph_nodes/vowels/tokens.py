@@ -10,7 +10,7 @@ from voxgraph import Array, Audio, Frames, Range, Segments, Table, Tiers, flag, 
 from voxgraph_nodes.voice.formants import WINDOW_SECONDS, FormantCeiling, formants_and_bandwidths_at
 from voxgraph_nodes.voice.grid import values_at
 from voxgraph_nodes.vowels.contexts import labelled_vowels
-from voxgraph_nodes.vowels.speakers import in_register, speakers_tiers
+from voxgraph_nodes.vowels.speakers import in_register, speakers_tiers, speech
 
 CEILINGS_HZ = (4250, 4500, 4750, 5000, 5250, 5500, 5750, 6000, 6500, 7000, 7500, 8000)
 POINTS = (20.0, 35.0, 50.0, 65.0, 80.0)
@@ -124,8 +124,13 @@ def check_labels(table: Table, phones: Segments, audio: Audio) -> None:
         raise ValueError(
             f"a vowel ends at {last:g} s, but the recording at {audio.duration:g} s. Are these its labels?"
         )
-    elif abs(phones.duration - audio.duration) > LENGTH_SLACK_SECONDS:
+    elif abs(phones.duration - audio.duration) > LENGTH_SLACK_SECONDS and ends_in_pause(phones):
         flag(
             f"the phones' tier lasts {phones.duration:.2f} s, and the recording {audio.duration:.2f} s. "
             "Are these its labels?"
         )
+
+
+def ends_in_pause(phones: Segments) -> bool:
+    """A tier that does not tells nothing of its recording's length, since ELAN's ends with its last label."""
+    return bool(speech(phones).ends.max(initial=0) < phones.duration)

@@ -150,6 +150,11 @@ def test_flags_labels_of_a_shorter_recording(speech):
         tokens_of(speech, labels(seconds=1))
 
 
+@pytest.mark.filterwarnings("error::voxgraph.Doubt")
+def test_labels_that_state_no_length_may_end_early(speech):
+    assert len(tokens_of(speech, labels([(0.5, 1, "a")], seconds=1)).table) == 1
+
+
 def test_refuses_labels_of_a_longer_recording(speech):
     with pytest.raises(ValueError, match="Are these its labels"):
         tokens_of(speech, labels([(8, 9, "a")]))

@@ -21,6 +21,7 @@ from voxgraph_nodes.signal.blocks import in_blocks
 SOFTNESS = 0.4  # a sound that is this much further than the nearest has 1/e of its weight
 FEWEST_LENDERS = 20  # a model with fewer phones lacks whole kinds of sound
 LENIENCY = 1.5  # for confidence, sounds this many times as far away agree with a borrowed phone
+UNKNOWN_CONFIDENCE = 0.25  # of a label that is not understood: low, but not so low that it seems unsaid
 
 
 @lru_cache(maxsize=4096)
@@ -89,13 +90,14 @@ def with_nearest_phones(scores: StateScores, wanted: Sequence[str], *, quiet: bo
     labels = scores.phones.columns
     if not (lacking := lacking_phones(wanted, labels)) or len(read_phones(labels)) < FEWEST_LENDERS:
         return scores
-    if not quiet and (unknown := [phone for phone in not_understood(wanted) if phone in lacking]):
+    if (unknown := [phone for phone in not_understood(wanted) if phone in lacking]) and not quiet:
         list_unknown(unknown, wanted)
     weights = mixing_weights(wanted, labels).reshape(len(wanted), STATES, -1)[np.isin(wanted, lacking)]
     # Borrowed phones by the model's own, but for silence.
     near = (weights / weights.max(axis=2, keepdims=True))[:, :, :-1].reshape(len(lacking), STATES, -1, STATES)
     kept, own = np.eye(weights.shape[2], dtype=np.float32), scores.phones.data
     posteriors = own[:, :-1] @ near.max(axis=(1, 3)).T ** (1 / LENIENCY)
+    posteriors[:, np.isin(lacking, unknown)] = UNKNOWN_CONFIDENCE * own[:, :-1].max(axis=1, keepdims=True)
     if len(lacking) == len(wanted):
         # The search compares each state with the best, so beside the model's own every word would fit badly.
         # They shrink to one phone that no word has, whose probability still lowers the confidence.

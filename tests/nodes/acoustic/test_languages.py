@@ -122,6 +122,17 @@ def test_labels_that_are_not_understood_are_listed(sentence, english):
         align(sentence, text="да", lexicon=Lexicon.of([("да", ["д", "ж", "a"])]))
 
 
+@pytest.mark.filterwarnings("ignore::voxgraph.Doubt")
+def test_a_word_that_is_not_understood_has_a_low_confidence_and_spares_the_others(sentence, english):
+    known = entries(english)
+    word = max(known, key=lambda entry: len(entry[1]))[0]
+    odd = [(own, ["ж"] * len(phones) if own == word else phones) for own, phones in known]
+    before, after = (align(sentence, lexicon=Lexicon.of(each)).words for each in (known, odd))
+    is_odd = after["word"] == word
+    assert after["confidence"][is_odd].max() <= 0.25 < before["confidence"][is_odd].min()
+    assert np.median(np.abs(after["confidence"] - before["confidence"])) < 0.02
+
+
 def test_noise_does_not_pass_for_a_foreign_text(sentence, english):
     with pytest.warns(Doubt, match="does not match"):
         align(noise(sentence.duration), sentence.transcript, lexicon=Lexicon.of(entries(english)))

@@ -80,6 +80,20 @@ def test_a_broken_lexicon_is_refused(tmp_path, text, message):
 
 
 @pytest.mark.parametrize(
+    ("cell", "ways"),
+    [
+        *((cell, 2) for cell in ("lapən ~ lapm̩", "lapən/lapm̩", "[lapən] ~ [lapm̩]", "/lapən/ /lapm̩/")),
+        *((cell, 1) for cell in ("lapən (n.)", "la pən")),
+    ],
+)
+def test_a_word_list_may_have_variants_and_notes(tmp_path, cell, ways):
+    others = "liegt,liːkt\nauf,aʊf\ndem,deːm\nEisschrank,aɪsʃʁaŋk\n"
+    (tmp_path / "words.csv").write_text(f"Word,IPA\nLappen,{cell}\n{others}", "utf-8")
+    found = voxgraph.load(tmp_path / "words.csv", Lexicon)["Lappen"]
+    assert list(map(" ".join, found)) == ["l a p ə n", "l a p m̩"][:ways]
+
+
+@pytest.mark.parametrize(
     ("text", "phones"),
     [
         ("x 2 l\n", "2 l"),
@@ -237,6 +251,9 @@ def test_counterparts_need_the_fewest_edits(first, second):
         ("AJ's", "a jays"),
         ("PDQs", "p d cues"),
         ("hmmm", "hmm"),
+        ("hed", "he'd"),
+        ("Dont", "don't"),
+        ("theyre", "they're"),
     ],
 )
 def test_what_is_not_written_as_it_sounds_is_said_as_people_say_it(written, spoken):

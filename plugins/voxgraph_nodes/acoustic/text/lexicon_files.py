@@ -33,6 +33,7 @@ NUMBERS = re.compile(
 IPA_SIGN = re.compile("[\u0250-\u02afˈː]|^/.+/$")
 TRIED_ROWS = 1000
 SWAPPED_SHARE = 0.4  # of the rows, since a short word or plain IPA reads the same both ways
+ALTERNATIVE = re.compile(r"\s~\s|/|\s\([^()]*\)$")  # What parts two ways to say a word, or a last note.
 VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 
 
@@ -109,11 +110,16 @@ def with_spaces(rows: Sequence[Row]) -> Iterator[Row]:
     spaced = sum(len(cell.split()) > len(words.split()) for cell, (_, words, _) in zip(cells, rows))
     in_pieces = is_ipa and spaced < len(cells) / 4 and not_understood(" ".join(cells).split())
     for (number, words, _), cell in zip(rows, cells):
-        if in_pieces and len(words.split()) == len(cell.split()):  # A phrase gives each of its words.
-            for word, ipa in zip(words.split(), cell.split()):
-                yield number, word, " ".join(split_ipa(ipa)) or ipa
-        else:
+        ways = [without_delimiters(way).split() for way in ALTERNATIVE.split(cell) if way.strip()]
+        if not (in_pieces and ways):
             yield number, words, cell
+            continue
+        for way in ways:
+            phones = [" ".join(split_ipa(ipa)) or ipa for ipa in way]
+            if len(words.split()) == len(way):  # A phrase gives each of its words.
+                yield from ((number, word, own) for word, own in zip(words.split(), phones))
+            else:
+                yield number, words, " ".join(phones)
 
 
 def lines_of(path: Path) -> list[str]:

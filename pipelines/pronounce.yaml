@@ -42,7 +42,7 @@ steps:
   intensity: {use: intensity, audio: $clean.sound}
   stress: {use: word_stress, scores: $marks.scores, pitch: $pitch, intensity: $intensity, accent: $accent.dictionary}
 
-  feedback: {use: advise, scores: $marks.scores, words: $marks.words, stress: $stress}
+  feedback: {use: advise, scores: $marks.scores, words: $marks.words, stress: $stress, guesses: $refined.guesses}
   summary: {use: summarise_reading, scores: $marks.scores, faults: $feedback.faults, pitch: $pitch}
 
   # Drawn by --report.

@@ -85,3 +85,10 @@ def test_a_pipeline_may_hand_its_recording_to_one_that_reads_conversations(readi
     }
     (tmp_path / "own.yaml").write_text(yaml.safe_dump(own))
     assert len(voxgraph.run(tmp_path / "own.yaml", audio=reading)["found"]) > 10
+
+
+def test_a_fault_in_a_guessed_word_is_flagged_and_not_practised(sound):
+    with pytest.warns(voxgraph.Doubt, match="wrong guess at how they are said: dorfter"):
+        result = voxgraph.run("pronounce", audio=sound, text=WORDS.replace("daughter", "dorfter"))
+    assert "dorfter" in result["faults"]["word"]
+    assert not any("dorfter" in words for words in result["practice"]["words"])

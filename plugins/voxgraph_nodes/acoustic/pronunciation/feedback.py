@@ -7,12 +7,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from voxgraph import Range, Table, internal
+from voxgraph import Range, Table, flag, internal
 from voxgraph_nodes.acoustic.pronunciation.advice import advice_on, named
 from voxgraph_nodes.acoustic.pronunciation.grader import JUST_WRONG, PASS, Sound
+from voxgraph_nodes.acoustic.text.other_languages import listed
 from voxgraph_nodes.phones import is_pause, plain
 
 MOST_EXAMPLES = 4  # of words, for a sound to practise
+REMEDY = "Check their spelling, or add them with lexicon=FILE"
 
 
 class Fault(NamedTuple):
@@ -43,21 +45,29 @@ class Feedback:
 
 
 @internal
-def advise(scores: Table, words: Table, stress: Table, *, most: Annotated[int, Range(1)] = 3) -> Feedback:
+def advise(
+    scores: Table, words: Table, stress: Table, guesses: Table, *, most: Annotated[int, Range(1)] = 3
+) -> Feedback:
     """Say in everyday words what went wrong, and what to practise first.
 
     Args:
         scores: From `pronounce`, as is `words`.
         stress: From `word_stress`.
+        guesses: The words that no lexicon had. A fault in one may be the guess's, so it is not practised.
         most: How many things to practise.
     """
     faults = [*sound_faults([Sound(*row) for row in scores.rows()]), *word_faults(words, stress)]
     faults.sort(key=lambda fault: fault.word_number)
+    guessed = {fault.word for fault in faults if fault.fault != "unsaid"}.intersection(guesses["word"])
+    if guessed:
+        names = listed(sorted(guessed))
+        flag(f"faults in these words may be due to a wrong guess at how they are said: {names}. {REMEDY}")
+    sure = [fault for fault in faults if fault.word not in guessed]
     lowered, places = words["score"].copy(), np.searchsorted(words["word_number"], stress["word_number"])
     lowered[places] = np.minimum(lowered[places], stress["score"])
     return Feedback(
         Table.of(Fault._fields, faults),
-        Table.of(("sound", "times", "words", "advice"), list(practice_rows(faults))[:most]),
+        Table.of(("sound", "times", "words", "advice"), list(practice_rows(sure))[:most]),
         Table({**words.columns, "score": lowered}),
     )
 

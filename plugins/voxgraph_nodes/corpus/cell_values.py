@@ -9,8 +9,9 @@ from voxgraph import Array
 # As R, SAS, Stata, Excel, pandas and people write it. `none` is not here, since it is a grade of severity.
 MISSING = frozenset(["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "missing", ".", "?", "-", "--"])
 LARGEST_NUMBER = 1e15  # a larger one is a code, not a measurement
-MISSING_CODES = (9, 99, 777, 888, 997, 998, 999, 8888, 9999, 99999)  # as in SPSS and REDCap, with either sign
-FAR_SPANS = 2
+# As in SPSS and REDCap. `9` and `88` are used too, but are as likely to be true.
+MISSING_CODES = (-9, -99, -999, -9999, 99, 777, 888, 997, 998, 999, 8888, 9999, 99999)
+STRAY_RANGES, MOST_STRAYS = 1.5, 0.15  # More strays than this share are a group of their own.
 
 
 def without_missing(cells: Sequence[str]) -> list[str]:
@@ -26,21 +27,31 @@ def without_missing(cells: Sequence[str]) -> list[str]:
 def numbers_in(cells: Sequence[str]) -> Array:
     """Each cell's number, or NaN. A code for a missing one shows by being far from the rest, or below 0.
 
-    >>> numbers_in(["40", "99", "75", "999", "-99", "old"]).tolist()
-    [40.0, 99.0, 75.0, nan, nan, nan]
+    >>> numbers_in(["40", "99", "75", "999", "old"]).tolist()
+    [40.0, 99.0, 75.0, nan, nan]
     """
     numbers = np.array([_number(cell) for cell in cells])
-    may_be_code = np.isin(np.abs(numbers), MISSING_CODES)
-    others = numbers[~may_be_code & np.isfinite(numbers)]
-    is_odd = far_from(others, numbers) | ((numbers < 0) & (others >= 0).all())
-    return np.where(may_be_code & is_odd, np.nan, numbers)
+    may_be_code = np.isin(numbers, MISSING_CODES)
+    is_negative_alone = (numbers < 0) & ~np.any(numbers[~may_be_code] < 0)
+    return np.where(may_be_code & (are_strays(numbers) | is_negative_alone), np.nan, numbers)
 
 
-def far_from(others: Array, numbers: Array) -> Array:
-    """Which numbers lie beyond the others by twice their range or more. None do if those have no range."""
-    if not len(others) or not (reach := FAR_SPANS * np.ptp(others)):
-        return np.zeros(len(numbers), bool)
-    return np.asarray((numbers <= others.min() - reach) | (numbers >= others.max() + reach))
+def are_strays(numbers: Array) -> Array:
+    """The few numbers that lie far beyond the range of the rest.
+
+    The rest begin as the middle half, and take in whatever is near them until nothing more is.
+    """
+    present = np.sort(numbers[np.isfinite(numbers)])
+    rest = present[len(present) // 4 : len(present) - len(present) // 4]
+    while 0 < len(rest) < len(present):
+        gaps = np.maximum(rest[0] - present, present - rest[-1])
+        reach = STRAY_RANGES * (rest[-1] - rest[0]) or gaps[gaps > 0].min(initial=np.inf)
+        if len(near := present[gaps <= reach]) == len(rest):
+            if len(present) - len(rest) <= max(1, MOST_STRAYS * len(present)):
+                return np.asarray((numbers < rest[0]) | (numbers > rest[-1]))
+            near = present[gaps <= gaps[gaps > 0].min()]
+        rest = near
+    return np.zeros(len(numbers), bool)
 
 
 def mostly_read(values: Array, cells: Sequence[str]) -> bool:

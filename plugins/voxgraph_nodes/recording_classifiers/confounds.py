@@ -7,7 +7,7 @@ from datetime import datetime
 import numpy as np
 
 from voxgraph import Array
-from voxgraph_nodes.corpus.cell_values import mostly_read, numbers_in, without_missing
+from voxgraph_nodes.corpus.cell_values import are_strays, mostly_read, numbers_in, without_missing
 from voxgraph_nodes.corpus.columns import column_names
 from voxgraph_nodes.corpus.dates import dates_in
 from voxgraph_nodes.recording_classifiers.cross_validation import CrossValidation
@@ -68,6 +68,7 @@ def _views(cells: Sequence[str]) -> list[Array]:
     filled = [cell for cell in cells if cell]
     text = [np.char.lower(cells)] if 0 < len(set(filled)) <= len(filled) / 2 else []
     if mostly_read(numbers, cells):
+        numbers[are_strays(numbers)] = np.nan  # They would flatten the rest. Being missing is a cue too.
         return [numbers, *text] if 2 < len(set(filled)) <= MOST_CODES else [numbers]
     return text
 

@@ -1,5 +1,6 @@
 """What a manifest must say before anything can be learnt from it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from voxgraph import Array, Audio, Corpus, flag
-from voxgraph_nodes.corpus.cell_values import far_from, mostly_read, numbers_in, without_missing
+from voxgraph_nodes.corpus.cell_values import are_strays, mostly_read, numbers_in, without_missing
 from voxgraph_nodes.corpus.columns import column_names, rows_by
 from voxgraph_nodes.recording_classifiers.matching import matched
 
-MOST_CLASSES = 200
+MOST_CLASSES, MOST_NAMED = 200, 5
 MOST_CODES = 10  # more different numbers than this are measurements
 # Where the labels are numbers to be learnt, this column holds their name. No manifest's column has capitals.
 SCORE_NAME = "Score Name"
+LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")  # which a spreadsheet drops
 
 
 def labelled(
@@ -71,14 +73,17 @@ def _labels(corpus: Corpus[Any], column: str, numeric: bool) -> list[str]:
     if not any(corpus.column(column)):
         raise ValueError(f"the column '{column}' is empty. If it holds formulas, save it again from Excel")
     labels = without_missing(corpus.column(column))
+    numbers = numbers_in(labels)
     if numeric:
-        _flag_strays(corpus, numbers := numbers_in(labels), column)
+        _flag_strays(corpus, numbers, column)
         labels = [f"{number:.15g}" if np.isfinite(number) else "" for number in numbers]
         if len(set(labels) - {""}) < 2:
             raise ValueError(
                 f"the column '{column}' has no two different numbers: its first cell is "
                 f"'{corpus.column(column)[0]}'. Write bare numbers or, for classes, use label="
             )
+    else:  # Whole numbers that gave none are codes for a missing label.
+        labels = ["" if _is_whole(cell) and np.isnan(own) else cell for cell, own in zip(labels, numbers)]
     if not all(labels):
         rows = corpus.holding(zip(corpus.ids, corpus.column(column), labels))
         rows.map(partial(_check_label, what=f"number for {column}" if numeric else column)).load()
@@ -88,19 +93,23 @@ def _labels(corpus: Corpus[Any], column: str, numeric: bool) -> list[str]:
 def _check_label(row: tuple[str, str, str], what: str) -> None:
     id, written, label = row
     if not label:
-        cell = f"'{written}', a code for a missing one" if written.lstrip("-").isdecimal() else f"'{written}'"
+        cell = f"'{written}', a code for a missing one" if _is_whole(written) else f"'{written}'"
         raise ValueError(f"'{id}' has no {what}: its cell is {cell}. Fill it in, or leave the row out")
+
+
+def _is_whole(cell: str) -> bool:
+    return bool(re.fullmatch(r"-?\d{1,9}", cell))
 
 
 def _flag_strays(corpus: Corpus[Any], numbers: Array, column: str) -> None:
     """A slip such as 450 for 45 would outweigh all the other scores."""
-    distinct = np.unique(numbers[np.isfinite(numbers)])
-    for others in (distinct[1:], distinct[:-1]) if len(distinct) > 3 else ():
-        for row in np.flatnonzero(far_from(others, numbers))[:1]:
-            flag(
-                f"'{corpus.items[row].id}' has {numbers[row]:g} for {column}, and the others {others[0]:g} "
-                f"to {others[-1]:g}. That score outweighs them all, so correct it or leave its row out"
-            )
+    if (strays := are_strays(numbers)).any():
+        rows, rest = np.flatnonzero(strays), numbers[~strays]
+        named = ", ".join(f"'{corpus.items[row].id}' has {numbers[row]:g}" for row in rows[:MOST_NAMED])
+        flag(
+            f"for {column}, {named}, and most have {np.nanmin(rest):g} to {np.nanmax(rest):g}. Such scores "
+            "outweigh the rest, so correct them or leave their rows out"
+        )
 
 
 def _refuse_measurements(cells: Sequence[str], column: str) -> None:
@@ -147,10 +156,10 @@ def classes_of(corpus: Corpus[Any]) -> tuple[tuple[str, ...], Array]:
 
 
 def speakers_of(corpus: Corpus[Any]) -> Array:
-    """Each item's speaker, numbered in the order of their names.
+    """Each item's speaker, numbered in the order of their names. `P07` and `P7` may be one, and count so.
 
-    >>> speakers_of(Corpus.of(range(3), speaker=["bob", "ann", "bob"])).tolist()
-    [1, 0, 1]
+    >>> speakers_of(Corpus.of(range(4), speaker=["bob", "ann", "P07", "P7"])).tolist()
+    [2, 1, 0, 0]
     """
     if not any(corpus.column("speaker")):
         raise ValueError(
@@ -159,7 +168,12 @@ def speakers_of(corpus: Corpus[Any]) -> Array:
             "speaker=NAME. A column called 'id' names the recordings, so rename it if it means people. "
             "Only if each file is a different person, say so with one_file_each=true"
         )
-    return np.searchsorted(sorted(rows_by(corpus, "speaker")), corpus.column("speaker"))
+    people: dict[str, int] = {}
+    numbers = {
+        name: people.setdefault(LEADING_ZEROS.sub("", name), len(people))
+        for name in sorted(rows_by(corpus, "speaker"))
+    }
+    return np.array([numbers[name] for name in corpus.column("speaker")])
 
 
 def class_with_one_speaker(corpus: Corpus[Any]) -> str:

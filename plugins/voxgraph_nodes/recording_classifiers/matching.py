@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from voxgraph import Array, Corpus
-from voxgraph_nodes.corpus.cell_values import mostly_read, numbers_in, without_missing
+from voxgraph_nodes.corpus.cell_values import are_strays, mostly_read, numbers_in, without_missing
 from voxgraph_nodes.corpus.columns import cells
 
 T = TypeVar("T")
@@ -56,6 +56,7 @@ def _coordinates(column: Sequence[str]) -> Array:
     """Numbers in standard deviations, or a whole number for each text. A missing value is NaN."""
     column = without_missing(column)
     if mostly_read(numbers := numbers_in(column), column):
+        numbers[are_strays(numbers)] = np.nan  # such as a year of birth among ages
         return numbers / (np.nanstd(numbers) or 1)
     text = np.array([cell.strip().casefold() for cell in column])
     return np.where(text == "", np.nan, np.unique(text, return_inverse=True)[1])

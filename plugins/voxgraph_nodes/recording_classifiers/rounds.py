@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from voxgraph import Array, Corpus
+from voxgraph import Array, Corpus, flag
 from voxgraph_nodes.corpus.columns import cells, rows_by
 from voxgraph_nodes.recording_classifiers.folds import speaker_folds
-from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, score_name
+from voxgraph_nodes.recording_classifiers.labels import class_with_one_speaker, score_name, speakers_of
 from voxgraph_nodes.recording_classifiers.models import models_within
 
 SPELLINGS = {
@@ -32,6 +32,9 @@ class Round:
 
 def plan_rounds(corpus: Corpus[Any], split: str | None, folds: int, seed: int) -> list[Round]:
     """By the user's own split if there is one, and otherwise by folds of speakers."""
+    names = corpus.column("speaker")
+    if twins := first_clash([str(number) for number in speakers_of(corpus)], names):
+        flag(f"speakers such as '{names[twins[0]]}' and '{names[twins[1]]}' were taken for one person")
     if split:
         return _rounds_of_split(corpus, split)
     if reason := class_with_one_speaker(corpus):
@@ -51,7 +54,7 @@ def _rounds_of_split(corpus: Corpus[Any], column: str) -> list[Round]:
                 f"the {column} of '{corpus.items[rows[0]].id}' is '{cell}'. Write train, development or test"
             )
     parts = np.array([PARTS[cell.casefold()] for cell in cells(corpus, column)])
-    if clash := first_clash(corpus.column("speaker"), parts.tolist()):
+    if clash := first_clash([str(number) for number in speakers_of(corpus)], parts.tolist()):
         raise ValueError(
             f"speaker '{corpus.column('speaker')[clash[0]]}' is in both {' and '.join(parts[clash])}, so the "
             f"model could pass by recognising them. Give all of a speaker's recordings the same {column}"

@@ -8,9 +8,11 @@ from scipy import stats
 from sklearn.linear_model import Ridge
 
 from voxgraph import Corpus, Doubt
+from voxgraph_nodes.corpus.cell_values import are_strays, numbers_in
 from voxgraph_nodes.recording_classifiers.fusion import calibrate, fuse
 from voxgraph_nodes.recording_classifiers.hyperplanes import ridge, svm
 from voxgraph_nodes.recording_classifiers.labels import classes_of, labelled
+from voxgraph_nodes.recording_classifiers.rounds import plan_rounds
 from voxgraph_nodes.recording_classifiers.targets import training_weights
 from voxgraph_nodes.recording_classifiers.tuning import tune
 
@@ -59,7 +61,7 @@ def test_what_cannot_be_learnt_or_matched_is_refused(options, message):
 
 
 @pytest.mark.parametrize(
-    ("scores", "code"), [([0, 35, 90], 999), ([0, 35, 90], -99), ([0, 1, 3], 9), ([20, 99, 60], 888)]
+    ("scores", "code"), [([0, 35, 90], 999), ([0, 35, 90], -99), ([0, 1, 3], 99), ([20, 99, 60], 888)]
 )
 def test_a_code_for_a_missing_score_is_not_learnt(scores, code):
     with pytest.raises(ValueError, match=f"'3' has no number for grade: its cell is '{code}', a code"):
@@ -74,8 +76,36 @@ def test_a_score_that_only_looks_like_a_code_is_kept(scores):
 
 @pytest.mark.parametrize("slip", [450, -200])
 def test_a_score_far_from_all_the_others_is_flagged(slip):
-    with pytest.warns(Doubt, match=f"'1' has {slip} for grade, and the others 0 to 90"):
+    with pytest.warns(Doubt, match=f"for grade, '1' has {slip}, and most have 0 to 90"):
         labelled(sheet(grade=[0, slip, 30, 90]), score="grade")
+
+
+@pytest.mark.parametrize("odd", [[88, 99, 99], [888, 999, 999], [8, 9, 9]])
+def test_codes_do_not_hide_each_other(odd):
+    numbers = numbers_in(list(map(str, [0, 1, 2, 3] * 6 + odd)))
+    assert (np.isnan(numbers) | are_strays(numbers)).tolist() == [False] * 24 + [True] * 3
+
+
+def test_nor_do_slips():
+    with pytest.warns(Doubt, match="'21' has 450, '22' has 620, and most have 0 to 100"):
+        labelled(sheet(grade=[*range(0, 101, 5), 450, 620]), score="grade")
+
+
+@pytest.mark.parametrize("numbers", [[0] * 30 + [1, 2, 3], [0, 1, 2] * 8 + [*range(60, 100, 5), 99], [5] * 9])
+def test_a_rare_grade_or_a_second_group_is_no_stray(numbers):
+    assert not are_strays(np.array(numbers, float)).any()
+
+
+def test_a_code_is_no_class():
+    with pytest.raises(ValueError, match="'8' has no label: its cell is '999', a code"):
+        labelled(sheet(label=[0, 1] * 4 + [999]))
+
+
+def test_names_that_differ_only_in_leading_zeros_share_a_fold():
+    people = sheet(speaker=[*(f"P{n:03}" for n in range(12)), *(f"P{n}" for n in range(12))], label="ab" * 12)
+    with pytest.warns(Doubt, match="'P000' and 'P0' were taken for one person"):
+        rounds = plan_rounds(people, None, 3, 0)
+    assert all((each.tested[:12] == each.tested[12:]).all() for each in rounds)
 
 
 def test_an_empty_column_is_not_called_absent():
@@ -83,8 +113,9 @@ def test_an_empty_column_is_not_called_absent():
         labelled(sheet(grade=["", ""]), score="grade")
 
 
-def test_a_code_for_a_missing_age_does_not_loosen_the_matching():
-    people = sheet(label=["ill"] * 4 + ["well"] * 3, age=[30, 60, 45, 999, 30, 60, 20])
+@pytest.mark.parametrize("odd", [999, 1961])
+def test_an_impossible_age_does_not_loosen_the_matching(odd):
+    people = sheet(label=["ill"] * 4 + ["well"] * 3, age=[30, 60, 45, odd, 30, 60, 20])
     assert labelled(people, match=["age"]).column("speaker") == ["0", "1", "4", "5"]
 
 

@@ -108,12 +108,14 @@ def test_a_plugin_imports_the_files_beside_it_and_their_edits_count(bench):
         assert f'"cached": {cached}' in (bench.folder / "out/run.json").read_text().partition('"calls"')[2]
 
 
-def test_new_weights_that_a_plugins_module_loads_count(bench):
+@pytest.mark.parametrize("path", ["HERE / 'data/by'", "HERE / 'data' / 'by'", "Path(f'{HERE}/data/by')"])
+def test_new_weights_that_a_plugins_module_loads_count(bench, path):
     bench.write("lab/mine.py", HEAD + "import factor\n" + SCALED + HOOK)
-    bench.write("lab/factor.py", "import os\nBY = int(open(os.path.join('lab', 'by.txt')).read())")
+    here = "from pathlib import Path\nHERE = Path(__file__).parent\n"
+    bench.write("lab/factor.py", f"{here}BY = int(({path}).read_text())")
     command = "-m", "voxgraph", "run", bench.pipeline("x: {use: node, audio: $audio}"), "--plugin=lab/mine.py"
     for by in (2, 16):
-        bench.write("lab/by.txt", str(by))
+        bench.write("lab/data/by", str(by))
         python(*command, f"audio={bench.sounds(1)}/00.wav")
         assert bench.table("out/x.csv") == [{"x": str(by / 128)}]
 

@@ -14,7 +14,7 @@ from voxgraph.runtime.caching.digests import Stamp, content_digest, digest_of, s
 
 # `import a, b`, `from a import`, and a hook's `"a:attribute"`.
 IMPORTS = re.compile(r"""\bfrom +(\w+)[\w.]* +import\b|\bimport +(.+)|["'](\w+)[\w.]*:\w""")
-FILE_NAME = re.compile(r"""["']([^"'\n]{1,200}\.\w+)["']""")
+STRING = re.compile(r"""["'](?:\{\w+\}/)?([^"'\n]{1,200})["']""")  # without the folder of `f"{HERE}/net.pt"`
 
 
 class Uncacheable(Exception):
@@ -53,7 +53,7 @@ def neighbours(file: Path) -> list[str]:
     named: set[Path] = set()
     while waiting:
         source = waiting.pop().read_text("utf-8", "replace")
-        named.update(filter(os.path.isfile, map(file.parent.joinpath, FILE_NAME.findall(source))))
+        named.update(filter(os.path.isfile, named_paths(source, file.parent)))
         for match in IMPORTS.finditer(source):
             for name in re.findall(r"(?<![.\w])\w+", match[match.lastindex or 0]):
                 for path in {file.with_name(f"{name}.py"), file.with_name(name)} - found:
@@ -61,6 +61,14 @@ def neighbours(file: Path) -> list[str]:
                         found.add(path)
                         waiting += code
     return [str(path) for path in (found | named) - {file}]
+
+
+def named_paths(source: str, folder: Path) -> Iterator[Path]:
+    """Each string of some code as a path, and each few in a row, as in `HERE / "weights" / "net.pt"`."""
+    for line in source.splitlines():
+        strings = STRING.findall(line)
+        for first in range(len(strings)):
+            yield from (folder.joinpath(*strings[first : first + count]) for count in (1, 2, 3))
 
 
 def files_below(path: str) -> Iterator[str]:

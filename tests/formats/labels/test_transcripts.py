@@ -2,6 +2,7 @@ import pytest
 
 import voxgraph
 from voxgraph import Doubt, Recording, Segments, Tiers, Transcript
+from voxgraph.formats.labels.transcripts import named_tiers
 from voxgraph.values.deferred import force
 
 pytestmark = pytest.mark.filterwarnings("error::voxgraph.Doubt")
@@ -141,6 +142,11 @@ def test_of_files_with_different_offsets_in_elan_the_sound_is_taken_and_named(pu
     text = linked(("cam.mp4", "video/mp4", 0), ("zoom.wav", "audio/x-wav", 5000))
     with pytest.warns(Doubt, match=r"that of zoom\.wav was used"):
         assert voxgraph.load(put("x.eaf", text), Tiers)["Bob"].starts[0] == 5.4
+
+
+def test_a_tier_of_speech_can_be_named_as_elan_shows_it(put):
+    tiers = voxgraph.load(put("x.eaf", FILES["x.eaf"].replace('"Bob"', '"tx@Bob"')), Tiers)
+    assert [tier.name for tier in named_tiers(tiers, "Ann, tx@Bob")] == ["Ann", "Bob - tx"]
 
 
 def test_elans_tiers_are_named_after_their_speaker_at_any_depth(put):

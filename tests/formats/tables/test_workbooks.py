@@ -114,3 +114,15 @@ def test_the_advice_to_choose_a_sheet_works_in_a_run(book):
 def test_a_workbook_with_no_column_of_files_says_so(book, corpus_at):
     with pytest.raises(ValueError, match="its header is: Patient, Take"):
         corpus_at(book(".xlsx", Scores=[["Patient", "Take"], ["P1", "1.wav"]], Key=[["0 is normal"]]))
+
+
+def test_a_cell_that_is_merged_down_holds_for_each_of_its_rows(book, corpus_at):
+    path = book(
+        ".xlsx",
+        Data=[[], [None, "Study"], [None, "path", "speaker"], [None, "1.wav", "Ann"], [None, "2.wav"]],
+    )
+    workbook = openpyxl.load_workbook(path)
+    for cells in "B2:C2", "C4:C5", "F1:F9":
+        workbook["Data"].merge_cells(cells)
+    workbook.save(path)
+    assert corpus_at(path, Recording).column("speaker") == ["Ann", "Ann"]

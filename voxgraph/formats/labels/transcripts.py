@@ -66,8 +66,9 @@ def tiers_transcript(tiers: Sequence[Segments], suffix: str) -> Transcript:
 
 
 def named_tiers(tiers: Tiers, names: str) -> list[Segments]:
-    """The tier of this name, or those of several names with commas between them."""
-    return [tiers[name.strip()] for name in ([names] if names in tiers.names else names.split(","))]
+    """The tier of this name, or those of several names with commas between them, also as ELAN shows them."""
+    wanted = [names] if names in tiers.names else [name.strip() for name in names.split(",")]
+    return [tiers[name if name in tiers else " - ".join(name.split("@")[::-1])] for name in wanted]
 
 
 def transcript_in(tiers: Tiers, names: str) -> Transcript:

@@ -11,6 +11,7 @@ import numpy as np
 from voxgraph.formats.text import read_bytes
 
 NumberedRow = tuple[int, list[str]]
+Cell = tuple[int, int]  # its row and its column
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_CELLS = 100_000_000
 
@@ -40,17 +41,26 @@ def workbook_rows(path: Path) -> dict[str, list[NumberedRow]]:
         with CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path))) as workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
                     if sheet.height * sheet.width > MAX_CELLS:
                         raise ValueError(f"the sheet '{about.name}' has more than {MAX_CELLS:,} cells")
                     values = sheet.to_python(preserve_errors=True)
                     rows = [list(map(_workbook_cell_text, cells)) for cells in values]
-                    found[about.name] = list(enumerate(rows, 1 + (sheet.start or (0, 0))[0]))
+                    _fill_merged(rows, sheet.merged_cell_ranges or [], start := sheet.start or (0, 0))
+                    found[about.name] = list(enumerate(rows, 1 + start[0]))
     except CalamineError as error:
         raise ValueError(
             f"it cannot be opened as a workbook ({error}). Save it again, with no password"
         ) from None
     return found
+
+
+def _fill_merged(rows: list[list[str]], merged: list[tuple[Cell, Cell]], start: Cell) -> None:
+    """A cell that is merged down several rows, as a patient's is over their visits, holds for them all."""
+    for (top, left), (bottom, _) in merged:
+        column, spanned = left - start[1], rows[top - start[0] : bottom + 1 - start[0]]
+        for row in spanned if top >= start[0] and 0 <= column < len(rows[0]) else ():
+            row[column] = spanned[0][column]
 
 
 def _workbook_cell_text(value: object) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from voxgraph import Array, Audio, Frames, Scorer, Scores, ms
 from voxgraph_nodes.acoustic.inventory import SILENCE
@@ -26,6 +27,8 @@ PAUSE_SHARE = 0.3
 PAUSE_DEPTHS_DB = (15, 40)  # but that line is kept within these distances of the loudest frames
 SILENT_DB = -90
 PAUSE_SOFTNESS_DB = 2
+NEARBY = np.exp(-np.abs(np.arange(-15, 16, dtype=np.float32)) / 4)  # the weights of frames 10 ms apart
+BLANK = "<eps>"  # A pause in an alignment, but among a scorer's labels it is CTC's blank.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +66,10 @@ class ScorerFeatures:
 
         has_pause = SILENCE in self.phones.values()
         phones = heard if has_pause else heard[:, :-1]
-        # What is left belongs to frames with no score, or to labels such as a CTC blank.
+        # What is left belongs to frames with no score, or to labels such as a CTC blank. It goes to the
+        # phones nearby, or to a pause.
         unexplained = (1 - heard.sum(axis=1, keepdims=True)).clip(0)
-        guess = phones + SMALLEST_PROBABILITY / len(self.labels)
+        guess = phones + unexplained * nearby(phones) + SMALLEST_PROBABILITY / len(self.labels)
         guess /= guess.sum(axis=1, keepdims=True)
         pause = pause_chances(levels.data)
         by_level = np.hstack([guess[:, : len(self.labels) - 1] * (1 - pause), pause])
@@ -81,7 +85,7 @@ def phones_of(labels: tuple[str, ...]) -> dict[str, str]:
         for label, name in names.items():
             usual = TIMIT_VARIANTS.get(name.upper(), name.upper())
             names[label] = spellings.get(usual, usual.lower() if name.islower() else usual)
-    pauses = {label: SILENCE for label, name in names.items() if is_pause(name)}
+    pauses = {label: SILENCE for label, name in names.items() if is_pause(name) and name != BLANK}
     others = {label: name for label, name in names.items() if label not in pauses}
     phones = {label: name for label, name in others.items() if not NOT_A_PHONE.fullmatch(name)}
     likely = [name for name in phones.values() if looks_like_a_phone(name)]
@@ -128,6 +132,12 @@ def at_times(rows: Array, scores: Scores, times: Array) -> Array:
     drawn = np.column_stack([np.interp(times, own, column).astype(np.float32) for column in rows.T])
     drawn[np.abs(own[nearest] - times) > reach] = 0
     return drawn
+
+
+def nearby(rows: Array) -> Array:
+    """A weighted mean of the rows around each."""
+    padded = np.pad(rows, ((len(NEARBY) // 2,) * 2, (0, 0)))
+    return np.asarray(sliding_window_view(padded, len(NEARBY), axis=0) @ (NEARBY / NEARBY.sum()))
 
 
 def pause_chances(levels_db: Array) -> Array:

@@ -59,6 +59,15 @@ def votes(data):
     return np.round(5 * data) / np.round(5 * data).sum(axis=1, keepdims=True).clip(1)
 
 
+def spikes(data):
+    """As CTC gives them: each phone has its likeliest frames, and the blank in the last column all others."""
+    best, spiky = data.argmax(axis=1), np.eye(data.shape[1])[[-1] * len(data)] + 1e-6
+    for run in np.split(np.arange(len(data)), np.flatnonzero(np.diff(best)) + 1):
+        peak = run[np.argsort(data[run].max(axis=1))[-2:]]
+        spiky[peak] = data[peak]
+    return spiky / spiky.sum(axis=1, keepdims=True)
+
+
 STRESSED = {f"{p}{d}": p for p in PHONES for d in (["0", "1", "2"] if is_vowel(p) else [""])} | {"SP": "sil"}
 TIMIT = {p.lower(): p for p in PHONES} | {"tcl": "T", "ix": "IH", "axr": "ER", "h#": "sil", "pau": "sil"}
 SCORERS = {
@@ -102,6 +111,12 @@ def test_any_scorer_of_phones_aligns_and_recognises(reading, aligned, kind):
     heard, times = recognise(reading, SCORERS[kind]), (aligned.phones.starts + aligned.phones.ends) / 2
     found = np.array([*map(ipa, heard.labels), ""])[heard.at(times)]
     assert np.mean(found == list(map(ipa, aligned.phones.labels))) > 0.5
+
+
+@pytest.mark.parametrize("blank", ["<blank>", "<eps>"])
+def test_the_blank_of_ctc_is_shared_among_the_phones_around_it(reading, aligned, blank):
+    found = align(reading, model=Disguised(labels=(*PHONES, blank), values=spikes))
+    assert found.confidence > 0.7 and np.median(np.abs(found.words["start"] - aligned.words["start"])) < 0.03
 
 
 @pytest.mark.parametrize("kind", ["logs", "votes", "margins", "40 ms", "ipa", "timit", "no pause"])

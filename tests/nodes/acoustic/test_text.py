@@ -70,6 +70,7 @@ def test_a_lexicon_reads_the_same_however_it_was_saved(tmp_path, content):
         ("AX\ta\nK AE1 T\tcat\n", "line 2 has its phones before"),
         ("T AH0 M AA1 T OW2 tomato\n", "line 1 has its phones before"),
         ("s p ɐ sʲ i b ə,спасибо\n", "line 1 has its phones before"),
+        ("weg\tvɛk/ç\nliegt\tliːkt\n", "line 1 has a slash within its IPA"),
         ("\n", "empty"),
     ],
 )
@@ -82,7 +83,7 @@ def test_a_broken_lexicon_is_refused(tmp_path, text, message):
 @pytest.mark.parametrize(
     ("cell", "ways"),
     [
-        *((cell, 2) for cell in ("lapən ~ lapm̩", "lapən/lapm̩", "[lapən] ~ [lapm̩]", "/lapən/ /lapm̩/")),
+        *((cell, 2) for cell in ("lapən ~ lapm̩", "lapən or lapm̩", "[lapən] ~ [lapm̩]", "/lapən/ /lapm̩/")),
         *((cell, 1) for cell in ("lapən (n.)", "la pən")),
     ],
 )
@@ -254,6 +255,9 @@ def test_counterparts_need_the_fewest_edits(first, second):
         ("hed", "he'd"),
         ("Dont", "don't"),
         ("theyre", "they're"),
+        ("Im", "I'm"),
+        ("Id", "I'd"),
+        ("ill", "I'll"),
     ],
 )
 def test_what_is_not_written_as_it_sounds_is_said_as_people_say_it(written, spoken):

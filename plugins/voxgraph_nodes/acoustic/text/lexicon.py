@@ -1,5 +1,6 @@
 """Pronouncing dictionaries."""
 
+import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,9 @@ from voxgraph_nodes.phones import is_pause
 Pronunciation = tuple[str, ...]
 
 TYPOGRAPHY = str.maketrans("’‘ʼ`´‐‑", "'''''--", "\u00ad\u200b\ufeff")
+# English contractions as they are often typed, with no apostrophe. Three of them are other words too.
+CONTRACTION = re.compile(r"(?i)(\w+n(?=t)|i|you|s?he|it|we|they|that|there|wh(?:o|at|ere))([dmst]|ll|re|ve)")
+ALSO_WORDS = ("Im", "im", "Id", "id", "Ill", "ill")
 
 
 def headword(word: str) -> str:
@@ -81,4 +85,6 @@ class Lexicon:
         while (line := self.line_at(place)).startswith(opening):
             found.append(tuple(line[len(opening) :].decode().split()))
             place += len(line)
+        if self.english and (not found or word in ALSO_WORDS) and (parts := CONTRACTION.fullmatch(word)):
+            found += self["'".join(parts.groups())]
         return list(dict.fromkeys(found))

@@ -33,7 +33,9 @@ NUMBERS = re.compile(
 IPA_SIGN = re.compile("[\u0250-\u02afˈː]|^/.+/$")
 TRIED_ROWS = 1000
 SWAPPED_SHARE = 0.4  # of the rows, since a short word or plain IPA reads the same both ways
-ALTERNATIVE = re.compile(r"\s~\s|/|\s\([^()]*\)$")  # What parts two ways to say a word, or a last note.
+# What parts two ways to say a word, or a last note. A bare slash may part two ways to say only one sound.
+ALTERNATIVE = re.compile(r"\s(?:~|or)\s|(?<=[/\]])[,;]?\s+(?=[/\[])|\s\([^()]*\)$")
+VARIANTS = "Write each way to say a word in full, on its own line or with ' ~ ' between"
 VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 
 
@@ -115,6 +117,8 @@ def with_spaces(rows: Sequence[Row]) -> Iterator[Row]:
             yield number, words, cell
             continue
         for way in ways:
+            if "/" in "".join(way):
+                raise ValueError(f"line {number} has a slash within its IPA: '{cell[:60]}'. {VARIANTS}")
             phones = [" ".join(split_ipa(ipa)) or ipa for ipa in way]
             if len(words.split()) == len(way):  # A phrase gives each of its words.
                 yield from ((number, word, own) for word, own in zip(words.split(), phones))
@@ -145,8 +149,8 @@ def read_lexicon(path: Path) -> Lexicon:
             entries.append((VARIANT.sub("", word), tuple(phones.split())))
         elif word or phones.strip():
             raise ValueError(
-                f"line {number} is not one word and then its phones: '{lines[number - 1][:60]}'. Give each "
-                "word and pronunciation its own line. With more columns, name two of them 'word' and 'phones'"
+                f"line {number} is not one word and then its phones: '{lines[number - 1][:60]}'. "
+                f"{VARIANTS}. If there are more columns, name two of them 'word' and 'phones'"
             )
     if not entries:
         raise ValueError("the lexicon is empty. Write a word and its phones on each line")

@@ -25,7 +25,6 @@ ADDRESS = re.compile(
 # What may be said letter by letter: a few capitals, perhaps with an s, or a few consonants.
 INITIALS = re.compile(r"([A-Z]{2,5}|(?i:[b-df-hj-np-tv-xz]{2,5}?))('?s|'S)?")
 DRAWN_OUT = re.compile(r"(.)\1\1+")  # as in "hmmm"
-CONTRACTION = re.compile(r"(?i)((?<=n)t|[dms]|ll|re|ve)$")  # which is often typed with no apostrophe
 VOICELESS_LETTERS, HISSING_LETTERS = "f", "hsx"  # by how their names end
 
 
@@ -161,12 +160,11 @@ class Reader:
         return Word(label, tuple(tuple(chain(*way)) for way in ways), any(word.guessed for word in words))
 
     def guesses(self, label: str, english: bool) -> list[Pronunciation]:
-        """How a word that no lexicon has may be said: as a listed word of like spelling, or by a guess."""
+        """How a word that no lexicon has may be said: as without its accents, or as its spelling suggests."""
         bare = "".join(
             sign for sign in unicodedata.normalize("NFKD", label) if not unicodedata.combining(sign)
         )
-        spellings = bare, DRAWN_OUT.sub(r"\1\1", bare), CONTRACTION.sub(r"'\1", bare)
-        if english and (found := next(filter(None, map(self.listed, spellings)), None)):
+        if english and (found := self.listed(bare) or self.listed(DRAWN_OUT.sub(r"\1\1", bare))):
             return found
         spellers = [lexicon.speller for lexicon in self.lexicons if lexicon.speller]
         guess = spellers[0].guess(headword(label)) if spellers and not any(map(str.isnumeric, label)) else ()

@@ -9,8 +9,9 @@ inputs:
   lexicon: {type: Lexicon, default: null, help: "Words to add to the model's own, or to say differently."}
 
 steps:
-  # The sounds that are expected of each word.
-  utterances: {use: look_up_words, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon}
+  # The sounds that are expected of each word. A title, a note or a line's number need not be read.
+  utterances:
+    {use: look_up_words, audio: $audio, text: $text, transcript: $transcript, model: $model, lexicon: $lexicon, asides: true}
   expected:
     use: expect_sounds
     audio: $audio
@@ -42,7 +43,13 @@ steps:
   intensity: {use: intensity, audio: $clean.sound}
   stress: {use: word_stress, scores: $marks.scores, pitch: $pitch, intensity: $intensity, accent: $accent.dictionary}
 
-  feedback: {use: advise, scores: $marks.scores, words: $marks.words, stress: $stress, guesses: $refined.guesses}
+  feedback:
+    use: advise
+    scores: $marks.scores
+    words: $marks.words
+    stress: $stress
+    guesses: $refined.guesses
+    left_out: $refined.left_out
   summary: {use: summarise_reading, scores: $marks.scores, faults: $feedback.faults, pitch: $pitch}
 
   # Drawn by --report.

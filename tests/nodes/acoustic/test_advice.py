@@ -88,7 +88,26 @@ def test_a_pipeline_may_hand_its_recording_to_one_that_reads_conversations(readi
 
 
 def test_a_fault_in_a_guessed_word_is_flagged_and_not_practised(sound):
-    with pytest.warns(voxgraph.Doubt, match="wrong guess at how they are said: dorfter"):
+    with pytest.warns(voxgraph.Doubt, match="faults in dorfter may be due to a wrong guess"):
         result = voxgraph.run("pronounce", audio=sound, text=WORDS.replace("daughter", "dorfter"))
     assert "dorfter" in result["faults"]["word"]
     assert not any("dorfter" in words for words in result["practice"]["words"])
+
+
+@pytest.mark.parametrize("accent", ["american", "british"])
+@pytest.mark.parametrize("text", ["a) {}", "1.\t{}", "Exercise 3\n\n{} [1]", "{} th- ♪"])
+def test_what_is_printed_round_a_text_is_not_scored(sound, text, accent):
+    plain, marked = (
+        voxgraph.run("pronounce", audio=sound, text=t, accent=accent) for t in (WORDS, text.format(WORDS))
+    )
+    assert list(marked["words"].rows()) == list(plain["words"].rows())
+
+
+def test_words_in_brackets_that_were_read_are_scored(sound):
+    words = voxgraph.run("pronounce", audio=sound, text=WORDS.replace("hot", "(hot)"))["words"]
+    assert (words["word"][2], len(words)) == ("hot", 11)
+
+
+def test_a_text_of_nothing_but_notes_is_refused(sound):
+    with pytest.raises(voxgraph.RunError, match="only notes"):
+        voxgraph.run("pronounce", audio=sound, text="♪")

@@ -304,15 +304,18 @@ def test_practice_leads_with_the_sound_that_lost_most_and_the_summary_counts():
     rows = [(0, 0.3, 1, "thin", 0.1), (0.7, 1, 2, "thaw", 0.4)]
     words = Table.of(("start", "end", "word_number", "word", "score"), rows)
     no_stress = Table.of(("word_number", "syllable", "heard", "score"), [])
-    no_guesses = Table.of(("word", "phones"), [])
-    feedback = check_node(advise, scores, words, no_stress, no_guesses)
+    no_guesses, no_sounds = Table.of(("word", "phones"), []), Table.of(("start", "end"), [])
+    feedback = check_node(advise, scores, words, no_stress, no_guesses, no_sounds)
     assert [row[:3] for row in feedback.practice.rows()] == [
         ("TH", 2, "thin thaw"),
         ("IH", 1, "thin"),
         ("added L", 1, "thaw"),
     ]
+    with pytest.warns(Doubt, match="faults in thaw may be due to a restart"):
+        restart = Table.of(("start", "end"), [(0.85, 2)])
+        assert set(advise(scores, words, no_stress, no_guesses, restart).practice["words"]) == {"thin"}
     varied = Table({**scores.columns, "heard": np.array(["S", "IY", "F", "AO"])})
-    assert "was unclear" in advise(varied, words, no_stress, no_guesses).practice["advice"][0]
+    assert "was unclear" in advise(varied, words, no_stress, no_guesses, no_sounds).practice["advice"][0]
     assert 'like the s of "see"' in feedback.practice["advice"][0]
     # The high tone lies in the pause, and so is not the reader's.
     parts = [tone(100, 0.35), tone(500, 0.3), tone(200, 0.4)]

@@ -14,7 +14,7 @@ from voxgraph_nodes.acoustic.text.other_languages import listed
 from voxgraph_nodes.phones import is_pause, plain
 
 MOST_EXAMPLES = 4  # of words, for a sound to practise
-REMEDY = "Check their spelling, or add them with lexicon=FILE"
+BESIDE_SECONDS = 0.15  # A fault so near to other sound may be a part of it.
 
 
 class Fault(NamedTuple):
@@ -46,23 +46,25 @@ class Feedback:
 
 @internal
 def advise(
-    scores: Table, words: Table, stress: Table, guesses: Table, *, most: Annotated[int, Range(1)] = 3
+    scores: Table,
+    words: Table,
+    stress: Table,
+    guesses: Table,
+    left_out: Table,
+    *,
+    most: Annotated[int, Range(1)] = 3,
 ) -> Feedback:
     """Say in everyday words what went wrong, and what to practise first.
 
     Args:
         scores: From `pronounce`, as is `words`.
         stress: From `word_stress`.
-        guesses: The words that no lexicon had. A fault in one may be the guess's, so it is not practised.
+        guesses: From the alignment, as is `left_out`. A fault that they put in doubt is not practised.
         most: How many things to practise.
     """
     faults = [*sound_faults([Sound(*row) for row in scores.rows()]), *word_faults(words, stress)]
     faults.sort(key=lambda fault: fault.word_number)
-    guessed = {fault.word for fault in faults if fault.fault != "unsaid"}.intersection(guesses["word"])
-    if guessed:
-        names = listed(sorted(guessed))
-        flag(f"faults in these words may be due to a wrong guess at how they are said: {names}. {REMEDY}")
-    sure = [fault for fault in faults if fault.word not in guessed]
+    sure = undoubted(faults, guesses, left_out)
     lowered, places = words["score"].copy(), np.searchsorted(words["word_number"], stress["word_number"])
     lowered[places] = np.minimum(lowered[places], stress["score"])
     return Feedback(
@@ -70,6 +72,23 @@ def advise(
         Table.of(("sound", "times", "words", "advice"), list(practice_rows(sure))[:most]),
         Table({**words.columns, "score": lowered}),
     )
+
+
+def undoubted(faults: Sequence[Fault], guesses: Table, left_out: Table) -> list[Fault]:
+    """Flag and leave out the faults in a word whose sounds were guessed, or beside a restart."""
+    said, unknown = [fault for fault in faults if fault.fault != "unsaid"], set(guesses["word"])
+    guessed = [fault for fault in said if fault.word in unknown]
+    starts, ends = left_out["start"] - BESIDE_SECONDS, left_out["end"] + BESIDE_SECONDS
+    crowded = [fault for fault in said if np.any((starts < fault.end) & (fault.start < ends))]
+    for doubted, cause in (
+        (guessed, "a wrong guess at their sounds. Check their spelling, or add them with lexicon=FILE"),
+        (crowded, "a restart or other sound beside them that is not in the text"),
+    ):
+        if doubted:
+            words = list(dict.fromkeys(fault.word for fault in doubted))
+            flag(f"faults in {listed(words)} may be due to {cause}")
+    dropped = {*guessed, *crowded}
+    return [fault for fault in faults if fault not in dropped]
 
 
 def sound_faults(sounds: Sequence[Sound]) -> Iterator[Fault]:

@@ -35,6 +35,9 @@ def expect_sounds(
         other_sets: The sets of words whose vowel is the other accent's, as BATH is in the north of England.
         phones_column: A manifest column that, where it is filled in, fixes the phones that are expected.
     """
+    utterances = [
+        replace(one, words=tuple(word for word in one.words if word.pronunciations)) for one in utterances
+    ]
     if isinstance(audio, Recording) and (expected := audio.columns.get(phones_column, "").split()):
         return with_phones(utterances, expected)
     if accent == "american" and not other_sets:

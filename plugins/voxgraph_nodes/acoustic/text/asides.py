@@ -31,11 +31,12 @@ LINE_START = re.compile(
 NAME_LINE = re.compile(
     rf"(?m)^(?:{STAMP} +|(?=[^a-zß-ÿ\n]+$|.*\d *$)){FULL_NAME}(?<!\.)(?= *\n(?!{STAMP}).*[a-zß-ÿ])"
 )
+LIST_MARK = r"^(?:\d{1,2}[.)]|[A-Za-z]\)|[a-z]\.)(?=\s)"
 ASIDE = re.compile(
     rf"(?![\[(]{TIME}[\])])"
     r"(?P<note>\[[^\[\]]*\]|\(\([^()]*\)\)|\([^()]*\)|\{[^{}]*\}|<[^<>]*>|\*[^*\s][^*]{0,40}\*(?!\w)|[♪♫]+"
     r"|(?<!\d)(?<!\d )[=+°@]+(?! ?\d))"  # These signs mark latching, soft speech and laughs as well.
-    rf"|(?<![\w:])(?P<time>{STAMP})(?!\w|(?<=\d):)"
+    rf"|(?<![\w:])(?P<time>{STAMP}|{LIST_MARK})(?!\w|(?<=\d):)"
     r"|(?<![\w'’-])(?P<false_start>[^\W\d_][\w'’]*-)(?![\w-])"
     rf"|(?<!\S)(?P<name>{CAPITALISED}(?: \d+)?){BEFORE_COLON}"
 )
@@ -78,7 +79,7 @@ def text_parts(text: str) -> list[tuple[str, str]]:
     with_colons, name_lines = NAME_LINE.subn(r"\g<0>:", text)
     lines = (with_colons if name_lines > 1 else text).strip().split("\n")
     titles = [("title", line.strip()) for line in lines[: header_lines(lines) or title_lines(lines)]]
-    found = list(chain(titles, *map(line_parts, lines[len(titles) :])))
+    found = list(chain(titles, *(line_parts(line.lstrip()) for line in lines[len(titles) :])))
     # One colon inside a sentence is no sign of speakers.
     if not any(map(LINE_START.match, lines)) and sum(kind == "name" for kind, _ in found) == 1:
         return [("" if kind == "name" else kind, written) for kind, written in found]

@@ -45,8 +45,8 @@ def small_buffers() -> Iterator[None]:
 
 
 def by_blocks(kernel: Callable[[Array], Array], windows: Array, rows: Array | None = None) -> Array:
-    """A kernel's row for each window, or for the numbered ones, two megabytes at a time on each core."""
-    size = min(max(8, 2 * BLOCK_SAMPLES // windows.shape[1]), BLOCK_ROWS)
+    """A kernel's row for each window, or for the numbered ones, a megabyte at a time on each core."""
+    size = min(max(8, BLOCK_SAMPLES // windows.shape[1]), BLOCK_ROWS)
     chosen = windows if rows is None else rows
 
     def found_in(part: Array) -> Array:
